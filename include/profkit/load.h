@@ -1,0 +1,63 @@
+/* From files and patterns to one merged profile. */
+#ifndef PROFKIT_LOAD_H
+#define PROFKIT_LOAD_H
+
+#include <profkit/profile.h>
+
+typedef enum profkit_argument {
+    PROFKIT_ARGUMENT_FILE,    /* exists under this very name, wildcards or not */
+    PROFKIT_ARGUMENT_PATTERN, /* has wildcards and matches something */
+    PROFKIT_ARGUMENT_LIST,    /* @FILE */
+    PROFKIT_ARGUMENT_STDIN,   /* - */
+    PROFKIT_ARGUMENT_MISSING, /* names nothing */
+} profkit_argument;
+
+/* How the file that the caller means to write figures among the inputs. */
+typedef enum profkit_overlap {
+    PROFKIT_OVERLAP_NONE,
+    PROFKIT_OVERLAP_MATCHED, /* a pattern matched it, and it was left out */
+    PROFKIT_OVERLAP_NAMED,   /* it is an input, or a list of inputs */
+} profkit_overlap;
+
+typedef struct profkit_inputs profkit_inputs;
+
+/* `output` is the path that the caller will write, "-" for standard output, or NULL. */
+PROFKIT_API profkit_inputs *profkit_inputs_new(const char *output, profkit_error *error);
+PROFKIT_API void profkit_inputs_free(profkit_inputs *inputs);
+/* Adds a file, a pattern, "@list" or "-". A file counts once, however often it is added. */
+PROFKIT_API bool profkit_inputs_add(profkit_inputs *inputs, const char *argument,
+                                    profkit_error *error);
+/* Adds one file by its literal path. `skip_bad` never skips it. */
+PROFKIT_API bool profkit_inputs_require(profkit_inputs *inputs, const char *path,
+                                        profkit_error *error);
+PROFKIT_API profkit_overlap profkit_inputs_overlap(const profkit_inputs *inputs);
+PROFKIT_API profkit_argument profkit_argument_kind(const char *argument);
+
+typedef struct profkit_progress {
+    size_t files_done, files;
+    uint64_t bytes_done, bytes; /* as stored; a pipe counts as none */
+} profkit_progress;
+
+typedef struct profkit_load_options {
+    size_t size;                  /* sizeof this struct */
+    const char *format;           /* NULL detects each input's */
+    unsigned threads;             /* 0 is every CPU that the process may use */
+    bool skip_bad;                /* leave out inputs that cannot be read, and tell `notice` */
+    const char *const *path_maps; /* "OLD=NEW" */
+    size_t path_map_count;
+    /* Called on the caller's thread for each input that was left out. */
+    void (*notice)(void *context, const char *message);
+    /* Called on any of the loading threads, one call at a time. */
+    void (*progress)(void *context, const profkit_progress *progress);
+    void *context;
+} profkit_load_options;
+
+/* `options` may be NULL. */
+PROFKIT_API profkit_profile *profkit_load(const profkit_inputs *inputs,
+                                          const profkit_load_options *options,
+                                          profkit_error *error);
+
+/* The format of a file: "profkit", "pstats", "collapse", or NULL if it is none of them. */
+PROFKIT_API const char *profkit_detect(const char *path);
+
+#endif

@@ -1,0 +1,11 @@
+/* libprofkit: read, merge and draw profiles. profkit(3) is the reference. */
+#ifndef PROFKIT_PROFKIT_H
+#define PROFKIT_PROFKIT_H
+
+#include <profkit/base.h>
+#include <profkit/graph.h>
+#include <profkit/load.h>
+#include <profkit/profile.h>
+#include <profkit/render.h>
+
+#endif

@@ -1,0 +1,51 @@
+/* Growable arrays. A zeroed one is empty; free its `items` when done. */
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_ID UINT32_MAX
+#define COUNT_OF(fixed) (sizeof(fixed) / sizeof *(fixed))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+#define ARRAY(type)             \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+
+/* Each of these is false when memory runs out, and then leaves the array as it was. */
+#define array_reserve(array, wanted)  \
+    ((wanted) <= (array)->capacity || \
+     pk_array_grow(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
+
+#define array_push(array, ...)                   \
+    (array_reserve(array, (array)->count + 1) && \
+     ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+
+/* Lengthens the array with zeroed items until it has at least `wanted`. */
+#define array_extend(array, wanted)                                                  \
+    ((wanted) <= (array)->count ||                                                   \
+     pk_array_extend(&(array)->items, &(array)->count, &(array)->capacity, (wanted), \
+                     sizeof *(array)->items))
+
+bool pk_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+bool pk_array_extend(void *items_address, size_t *count, size_t *capacity, size_t wanted,
+                     size_t item_size);
+
+/* As calloc, but NULL means failure even for no items. */
+static inline void *allocate(size_t count, size_t item_size)
+{
+    return calloc(MAX(count, 1), item_size);
+}
+
+/* An array of `count` times NO_ID. */
+uint32_t *pk_no_ids(size_t count);
+
+#endif

@@ -1,0 +1,36 @@
+/* Fixed-point numbers, read and written exactly and whatever the locale. */
+#ifndef BASE_DECIMAL_H
+#define BASE_DECIMAL_H
+
+#include "base/text.h"
+
+enum {
+    MAX_DECIMALS = 9
+};
+
+/* Stands for digits / 10^decimals. */
+struct decimal {
+    int64_t digits;
+    unsigned decimals;
+};
+
+enum decimal_result {
+    DECIMAL_OK,
+    DECIMAL_MALFORMED,
+    DECIMAL_TOO_LARGE,
+};
+
+/* Reads all of `text`, such as "-12.5e-3", with the fewest decimals; rounds to MAX_DECIMALS. */
+enum decimal_result pk_decimal_parse(struct span text, struct decimal *number);
+/* Appends a number that is not negative, without trailing zeros. */
+void pk_text_append_decimal(struct text *text, int64_t digits, unsigned decimals);
+
+static inline int64_t power_of_ten(unsigned exponent)
+{
+    int64_t power = 1;
+    while (exponent--)
+        power *= 10;
+    return power;
+}
+
+#endif

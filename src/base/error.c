@@ -1,0 +1,30 @@
+#include "base/error.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+
+void pk_error_set_list(profkit_error *error, profkit_status status, const char *format,
+                       va_list arguments)
+{
+    if (!error)
+        return;
+    char raw[sizeof error->message];
+    vsnprintf(raw, sizeof raw, format, arguments);
+    error->status = status;
+    pk_printable_copy(error->message, sizeof error->message, raw);
+}
+
+void pk_error_set(profkit_error *error, profkit_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    pk_error_set_list(error, status, format, arguments);
+    va_end(arguments);
+}
+
+void pk_error_set_errno(profkit_error *error, profkit_status status, const char *subject)
+{
+    pk_error_set(error, errno == ENOMEM ? PROFKIT_ERROR_MEMORY : status, "%s: %s", subject,
+                 strerror(errno));
+}

@@ -1,0 +1,24 @@
+/* Filling in a profkit_error. The macros are false, so a caller can `return fail(...)`. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <profkit/base.h>
+#include <stdarg.h>
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+PRINTF_LIKE(3)
+void pk_error_set(profkit_error *error, profkit_status status, const char *format, ...);
+__attribute__((format(printf, 3, 0))) void pk_error_set_list(profkit_error *error,
+                                                             profkit_status status,
+                                                             const char *format, va_list arguments);
+/* The message is "SUBJECT: " and the text for errno. */
+void pk_error_set_errno(profkit_error *error, profkit_status status, const char *subject);
+
+#define fail(...) (pk_error_set(__VA_ARGS__), false)
+#define fail_errno(...) (pk_error_set_errno(__VA_ARGS__), false)
+#define fail_memory(error) fail(error, PROFKIT_ERROR_MEMORY, "out of memory")
+/* The same for a function that returns a pointer. */
+#define null_memory(error) ((void)fail_memory(error), NULL)
+
+#endif

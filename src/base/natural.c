@@ -1,0 +1,73 @@
+#include "base/natural.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+static const char *take_digits(const char *at, long double *value)
+{
+    for (; is_digit(*at); at++)
+        *value = *value * 10 + (*at - '0');
+    return at;
+}
+
+/* In "3.0.25" the first number is whole (a rank), and the fraction goes with the second. */
+static bool starts_fraction(const char *at)
+{
+    if (at[0] != '.' || !is_digit(at[1]))
+        return false;
+    for (at++; is_digit(*at);)
+        at++;
+    return at[0] != '.' || !is_digit(at[1]);
+}
+
+/* A dash is a sign only after a separator: "t.-1" has one and "step-1" does not. */
+static bool starts_number(const char *name, const char *at)
+{
+    if (*at == '-')
+        return is_digit(at[1]) && (at == name || strchr("._=/", at[-1]));
+    return is_digit(*at);
+}
+
+static long double take_number(const char **cursor)
+{
+    bool negative = **cursor == '-';
+    long double value = 0, exponent = 0;
+    const char *at = take_digits(*cursor + negative, &value);
+    if (starts_fraction(at)) {
+        long double divisor = 1;
+        const char *digit = at + 1;
+        for (at = take_digits(digit, &value); digit < at; digit++)
+            divisor *= 10;
+        value /= divisor;
+    }
+    /* Programs print an exponent's sign, and without it "1e5" is more often part of a hash. */
+    if (*at == 'e' && (at[1] == '-' || at[1] == '+') && is_digit(at[2])) {
+        bool tiny = at[1] == '-';
+        at = take_digits(at + 2, &exponent);
+        value *= powl(10, tiny ? -exponent : exponent);
+    }
+    *cursor = at;
+    if (isnan(value))
+        return 0;
+    return negative ? -value : value;
+}
+
+int pk_natural_compare(const char *left, const char *right)
+{
+    const char *a = left, *b = right;
+    while (*a || *b) {
+        bool number_a = starts_number(left, a), number_b = starts_number(right, b);
+        if (number_a && number_b) {
+            long double value_a = take_number(&a), value_b = take_number(&b);
+            if (value_a != value_b)
+                return COMPARE(value_a, value_b);
+            continue;
+        }
+        uint8_t byte_a = number_a ? '0' : (uint8_t)*a++;
+        uint8_t byte_b = number_b ? '0' : (uint8_t)*b++;
+        if (byte_a != byte_b)
+            return COMPARE(byte_a, byte_b);
+    }
+    return strcmp(left, right);
+}

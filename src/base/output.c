@@ -1,0 +1,147 @@
+/* Output is written beside its target and renamed, so a failure leaves the old file whole. */
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_SYMLINKS = 40,
+    MAX_ATTEMPTS = 1000,
+};
+
+struct profkit_output {
+    FILE *stream;
+    struct text name; /* as the caller gave it */
+    struct text target;
+    struct text temporary; /* empty while there is no such file */
+};
+
+static size_t directory_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
+/* The file that a link leads to is replaced, not the link, even if that file is yet to exist. */
+static void follow_links(struct text *path)
+{
+    char link[PATH_MAX];
+    for (int hops = 0; hops < MAX_SYMLINKS; hops++) {
+        ssize_t length = readlink(text_string(path), link, sizeof link);
+        if (length <= 0)
+            return;
+        path->bytes.count = link[0] == '/' ? 0 : directory_length(text_string(path));
+        pk_text_append(path, link, (size_t)length);
+    }
+}
+
+/* The name is hidden, so that no pattern takes the leftover of a killed run for a part. */
+static int create_temporary(profkit_output *output, mode_t mode)
+{
+    const char *target = text_string(&output->target);
+    int descriptor = -1;
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        pk_text_append(&output->temporary, target, directory_length(target));
+        pk_text_printf(&output->temporary, ".profkit-%ld-%d", (long)getpid(), attempt);
+        if (output->target.failed || output->temporary.failed)
+            errno = ENOMEM;
+        else
+            descriptor = open(text_string(&output->temporary),
+                              O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (descriptor >= 0)
+            break;
+        text_clear(&output->temporary);
+        if (errno != EEXIST)
+            break;
+    }
+    return descriptor;
+}
+
+static int open_descriptor(profkit_output *output, const char *path)
+{
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return -1;
+    if (exists && !S_ISREG(old.st_mode))
+        return open(path, O_WRONLY | O_CLOEXEC);
+    if (exists && access(path, W_OK))
+        return -1;
+
+    text_add(&output->target, path);
+    follow_links(&output->target);
+    int descriptor = create_temporary(output, exists ? 0600 : 0666);
+    if (descriptor >= 0 && exists) {
+        /* Where the group cannot be kept, its rights must not pass to another. */
+        bool same_group = !fchown(descriptor, old.st_uid, old.st_gid) ||
+                          !fchown(descriptor, (uid_t)-1, old.st_gid);
+        fchmod(descriptor, old.st_mode & (same_group ? 0777 : 0707));
+    }
+    return descriptor;
+}
+
+profkit_output *profkit_output_open(const char *path, profkit_error *error)
+{
+    profkit_output *output = calloc(1, sizeof *output);
+    if (!output)
+        return null_memory(error);
+    bool is_stdout = !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+    text_add(&output->name, is_stdout ? "standard output" : path);
+
+    int descriptor =
+        is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open_descriptor(output, path);
+    if (descriptor >= 0)
+        output->stream = fdopen(descriptor, "w");
+    if (output->stream)
+        return output;
+    pk_error_set_errno(error, PROFKIT_ERROR_OUTPUT, text_string(&output->name));
+    if (descriptor >= 0)
+        close(descriptor);
+    profkit_output_discard(output);
+    return NULL;
+}
+
+FILE *profkit_output_stream(profkit_output *output)
+{
+    return output->stream;
+}
+
+static bool finish(profkit_output *output)
+{
+    bool replaces = output->temporary.bytes.count;
+    /* Without the sync, a power cut after the rename could leave neither file. */
+    if (fflush(output->stream) || ferror(output->stream) ||
+        (replaces && fsync(fileno(output->stream))))
+        return false;
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    if (fclose(stream) ||
+        (replaces && rename(text_string(&output->temporary), text_string(&output->target))))
+        return false;
+    text_clear(&output->temporary);
+    return true;
+}
+
+bool profkit_output_commit(profkit_output *output, profkit_error *error)
+{
+    bool ok = finish(output) || fail_errno(error, PROFKIT_ERROR_OUTPUT, text_string(&output->name));
+    profkit_output_discard(output);
+    return ok;
+}
+
+void profkit_output_discard(profkit_output *output)
+{
+    if (!output)
+        return;
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary.bytes.count)
+        unlink(text_string(&output->temporary));
+    text_free(&output->name);
+    text_free(&output->target);
+    text_free(&output->temporary);
+    free(output);
+}

@@ -1,0 +1,188 @@
+#include "base/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+    READ_SIZE = 256 << 10
+};
+
+bool pk_source_fail(struct source *source, const char *format, ...)
+{
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (!source->failed)
+        pk_error_set(source->error, PROFKIT_ERROR_INPUT, "%s: %s", source->name, cause);
+    source->failed = true;
+    return false;
+}
+
+bool pk_source_fail_memory(struct source *source)
+{
+    if (!source->failed)
+        (void)fail_memory(source->error);
+    source->failed = true;
+    return false;
+}
+
+static bool fail_read(struct source *source, int code)
+{
+    if (code == Z_MEM_ERROR)
+        return pk_source_fail_memory(source);
+    if (code == Z_ERRNO)
+        return pk_source_fail(source, "%s", strerror(errno));
+    return pk_source_fail(source, "offset %lld: the gzip data is %s",
+                          (long long)MAX(gzoffset(source->file), 0),
+                          code == Z_BUF_ERROR ? "cut short" : "damaged");
+}
+
+/* Reads up to READ_SIZE bytes to `bytes + *count`. zlib passes plain files through. */
+static bool read_stored(struct source *source, char *bytes, size_t *count)
+{
+    int length = gzread(source->file, bytes + *count, READ_SIZE);
+    int code;
+    gzerror(source->file, &code);
+    if (code != Z_OK)
+        return fail_read(source, code);
+    *count += (size_t)length;
+    source->ended = length < READ_SIZE;
+
+    z_off_t offset = source->on_read ? gzoffset(source->file) : -1;
+    if (offset >= 0) {
+        source->on_read(source->context, (uint64_t)offset - source->reported);
+        source->reported = (uint64_t)offset;
+    }
+    return true;
+}
+
+static bool decode(struct source *source)
+{
+    char *from = source->encoded.items, *to = source->buffer.items + source->buffer.count;
+    size_t room = source->buffer.capacity - source->buffer.count;
+    size_t result = iconv(source->decoder, &from, &source->encoded.count, &to, &room);
+    if (result == (size_t)-1 && (errno != EINVAL || source->ended))
+        return pk_source_fail(source, "the UTF-16 text is cut short or damaged");
+    source->buffer.count = (size_t)(to - source->buffer.items);
+    memmove(source->encoded.items, from, source->encoded.count);
+    return true;
+}
+
+static bool pad(struct source *source)
+{
+    memset(source->buffer.items + source->buffer.count, 0, SOURCE_PADDING);
+    return true;
+}
+
+/* Drops what was taken from the buffer and adds to the rest. */
+static bool read_more(struct source *source)
+{
+    if (source->consumed) {
+        struct span rest = source_peek(source);
+        memmove(source->buffer.items, rest.text, rest.length);
+        source->buffer.count = rest.length;
+        source->consumed = 0;
+    }
+    /* Decoding makes at most three bytes of two. */
+    if (!array_reserve(&source->buffer, source->buffer.count + READ_SIZE * 2UL + SOURCE_PADDING))
+        return pk_source_fail_memory(source);
+    if (source->decoder)
+        return read_stored(source, source->encoded.items, &source->encoded.count) &&
+               decode(source) && pad(source);
+    return read_stored(source, source->buffer.items, &source->buffer.count) && pad(source);
+}
+
+/* PowerShell's > writes UTF-16, which it announces with a byte order mark. */
+static bool start_decoding(struct source *source)
+{
+    struct span head = source_peek(source);
+    if (!span_starts_with(head, "\xff\xfe") && !span_starts_with(head, "\xfe\xff"))
+        return true;
+    if (!array_reserve(&source->encoded, READ_SIZE + SOURCE_PADDING))
+        return pk_source_fail_memory(source);
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return pk_source_fail(source, "cannot decode UTF-16: %s", strerror(errno));
+    source->decoder = decoder;
+    memcpy(source->encoded.items, head.text, head.length);
+    source->encoded.count = head.length;
+    source->buffer.count = 0;
+    return decode(source) && pad(source);
+}
+
+bool pk_source_open(struct source *source, const char *path, profkit_error *error)
+{
+    bool is_stdin = !strcmp(path, "-");
+    source->name = is_stdin ? "standard input" : path;
+    source->error = error;
+    source->failed = false;
+    source->line = source->reported = source->consumed = source->buffer.count = 0;
+
+    int descriptor =
+        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_read(source, Z_ERRNO);
+    source->file = gzdopen(descriptor, "rb");
+    if (!source->file) {
+        close(descriptor);
+        return pk_source_fail_memory(source);
+    }
+    return read_more(source) && start_decoding(source);
+}
+
+void pk_source_close(struct source *source)
+{
+    if (source->file)
+        gzclose(source->file);
+    if (source->decoder)
+        iconv_close(source->decoder);
+    source->file = NULL;
+    source->decoder = NULL;
+}
+
+void pk_source_free(struct source *source)
+{
+    pk_source_close(source);
+    free(source->buffer.items);
+    free(source->encoded.items);
+}
+
+bool pk_source_load(struct source *source)
+{
+    while (!source->failed && !source->ended && read_more(source))
+        if (source->buffer.count > MAX_LOADED_BYTES)
+            pk_source_fail(source, "larger than the limit of %d MiB", MAX_LOADED_BYTES >> 20);
+    return !source->failed;
+}
+
+bool pk_source_line(struct source *source, struct span *line, bool *terminated)
+{
+    struct span rest;
+    size_t length = 0;
+    for (;;) {
+        rest = source_peek(source);
+        length += strcspn(rest.text + length, "\r\n");
+        if (length > MAX_LINE_BYTES)
+            return pk_source_fail(source, "line %zu: longer than the limit of %d MiB",
+                                  source->line + 1, MAX_LINE_BYTES >> 20);
+        /* One byte more tells a CR from a CRLF. */
+        if (length + 1 < rest.length || source->ended)
+            break;
+        if (!read_more(source))
+            return false;
+    }
+    if (!rest.length)
+        return false;
+
+    source->line++;
+    *terminated = length < rest.length;
+    if (*terminated && !rest.text[length])
+        return pk_source_fail(source, "line %zu: a NUL byte where text should be", source->line);
+    source->consumed += length + *terminated + !memcmp(rest.text + length, "\r\n", 2);
+    size_t mark = span_starts_with(rest, "\xef\xbb\xbf") ? 3 : 0;
+    *line = span_between(rest.text + mark, rest.text + length);
+    return true;
+}

@@ -1,0 +1,62 @@
+/* The bytes of one input after another, with gzip and UTF-16 already undone. */
+#ifndef BASE_SOURCE_H
+#define BASE_SOURCE_H
+
+#include "base/text.h"
+
+#include <iconv.h>
+#include <zlib.h>
+
+enum {
+    /* This many zero bytes follow what is buffered, so a parser may read a field unchecked. */
+    SOURCE_PADDING = 64,
+    MAX_LINE_BYTES = 64 << 20,
+    MAX_LOADED_BYTES = 1 << 30,
+};
+
+/* Start with a zeroed one. Its buffer serves every input that it opens. */
+struct source {
+    const char *name;
+    profkit_error *error; /* gets the first failure */
+    bool failed;
+    bool ended;  /* the buffer holds all that is left */
+    size_t line; /* the number of the line last returned */
+
+    /* Optional: told after each read how many more of the stored bytes have been used. */
+    void (*on_read)(void *context, uint64_t bytes);
+    void *context;
+
+    gzFile file;
+    uint64_t reported;
+    ARRAY(char) buffer;
+    size_t consumed;
+    iconv_t decoder;
+    ARRAY(char) encoded; /* UTF-16 that awaits decoding */
+};
+
+/* Opens `path`, or standard input for "-", and buffers its start. Close it even if this fails. */
+bool pk_source_open(struct source *source, const char *path, profkit_error *error);
+void pk_source_close(struct source *source);
+void pk_source_free(struct source *source);
+
+/* Buffers all that is left, for formats that are parsed from memory. */
+bool pk_source_load(struct source *source);
+
+/*
+ * Takes the next line, without its LF, CRLF or CR, nor a byte order mark. The line is valid until
+ * the next call. False at the end, or after a failure.
+ */
+bool pk_source_line(struct source *source, struct span *line, bool *terminated);
+
+/* Marks the input as bad; the message starts with its name. Always false. */
+PRINTF_LIKE(2) bool pk_source_fail(struct source *source, const char *format, ...);
+bool pk_source_fail_memory(struct source *source);
+
+/* What is buffered and not yet taken. */
+static inline struct span source_peek(const struct source *source)
+{
+    return (struct span){source->buffer.items + source->consumed,
+                         source->buffer.count - source->consumed};
+}
+
+#endif
