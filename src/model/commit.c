@@ -1,0 +1,179 @@
+/* Adding a drafted part to its profile: the sums, and each function's spread over the parts. */
+#include "base/decimal.h"
+#include "model/measure.h"
+#include "model/part.h"
+
+struct commit {
+    profkit_part *part;
+    profkit_profile *profile;
+    profkit_error *error;
+    uint32_t id;      /* of the new part */
+    uint32_t *frames; /* the profile's ids for the part's frames */
+};
+
+static bool is_empty(const struct draft *draft)
+{
+    return !draft->functions.count && !draft->arcs.count && !draft->stacks.frames.count;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+/* Paths are left out, so that a path map does not change a part's fingerprint. */
+static uint64_t print_of(const profkit_profile *profile, uint32_t function, int64_t value)
+{
+    uint32_t name = profile->functions.items[function].name;
+    return mix((uint64_t)profile->strings.strings.items[name].hash << 32, (uint64_t)value);
+}
+
+/* Sets the draft's total, and returns a hash that ignores the order of its entries. */
+static uint64_t add_up(profkit_part *part, struct draft *draft)
+{
+    int64_t total = 0, overflow = 0;
+    uint64_t fingerprint = 0;
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        const struct draft_function *entry = &draft->functions.items[i];
+        overflow |= value_accumulate(&total, entry->figures.self);
+        fingerprint += print_of(part->profile, entry->function, entry->figures.self);
+    }
+    for (size_t frame = 0; frame < draft->stacks.frames.count; frame++) {
+        int64_t value = draft->stacks.frames.items[frame].value;
+        overflow |= value_accumulate(&total, value);
+        if (value)
+            fingerprint += print_of(part->profile, part->stacks.pairs.items[frame].to, value);
+    }
+    if (overflow < 0)
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
+    draft->total = total;
+    return mix(fingerprint, part->profile->strings.strings.items[draft->name].hash);
+}
+
+static bool tally_functions(const struct commit *commit, struct measure *measure,
+                            const struct draft *draft)
+{
+    bool ok = true;
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        const struct draft_function *entry = &draft->functions.items[i];
+        struct function_cost *cost = &measure->functions.items[entry->function];
+        struct tally *tally = &commit->part->tallies.items[entry->function];
+        cost->listed = true;
+        ok &= figures_add(&cost->figures, &entry->figures);
+        ok &= value_add(&tally->total, entry->figures.total);
+        tally->self += entry->figures.self;
+    }
+    return ok || fail_overflow(commit->error);
+}
+
+static bool tally_stacks(const struct commit *commit, const struct draft *draft)
+{
+    const struct pair_table *tree = &commit->part->stacks;
+    size_t function_count = commit->profile->functions.count;
+    if (!draft->stacks.frames.count)
+        return true;
+    uint32_t *functions = allocate(tree->pairs.count, sizeof *functions);
+    int64_t *totals = allocate(function_count, sizeof *totals);
+    for (size_t frame = 0; functions && frame < tree->pairs.count; frame++)
+        functions[frame] = tree->pairs.items[frame].to;
+    bool ok = (functions && totals &&
+               pk_stack_tree_totals(tree, &draft->stacks, functions, function_count, totals)) ||
+              fail_memory(commit->error);
+    for (size_t frame = 0; ok && frame < draft->stacks.frames.count; frame++) {
+        struct tally *tally = &commit->part->tallies.items[functions[frame]];
+        tally->self += draft->stacks.frames.items[frame].value;
+        ok = value_add(&tally->total, totals[functions[frame]]) || fail_overflow(commit->error);
+        totals[functions[frame]] = 0;
+    }
+    free(functions);
+    free(totals);
+    return ok;
+}
+
+static inline void observe(const struct commit *commit, struct spread *spread, int64_t value)
+{
+    struct spread one = {.sum = value, .min = value, .max = value, .part_count = value > 0};
+    one.squares = (__uint128_t)(uint64_t)value * (uint64_t)value;
+    one.min_part = one.max_part = commit->id;
+    spread_add(commit->profile, spread, &one);
+}
+
+/* Moves a function's tally into its spread. A second call finds zeros and adds nothing. */
+static inline void settle(const struct commit *commit, struct measure *measure, uint32_t function,
+                          int64_t part_total)
+{
+    struct tally *tally = &commit->part->tallies.items[function];
+    struct function_cost *cost = &measure->functions.items[function];
+    observe(commit, &cost->self, tally->self);
+    observe(commit, &cost->total, MIN(MAX(tally->total, tally->self), part_total));
+    *tally = (struct tally){0};
+}
+
+static bool add_draft(const struct commit *commit, uint32_t metric)
+{
+    profkit_part *part = commit->part;
+    struct draft *draft = &part->drafts.items[metric];
+    struct measure *measure = pk_profile_measure(commit->profile, draft->name, draft->unit,
+                                                 draft->decimals, commit->error);
+    if (!measure)
+        return false;
+    if (!value_scale(&draft->total, power_of_ten(measure->decimals - draft->decimals)))
+        return fail_overflow(commit->error);
+    pk_part_refine(part, metric, measure->decimals);
+    if (part->status != PROFKIT_OK)
+        return fail_overflow(commit->error);
+    if (!array_extend(&measure->functions, commit->profile->functions.count))
+        return fail_memory(commit->error);
+    if (!pk_measure_add_part(measure, commit->id, draft->total, commit->error) ||
+        !tally_functions(commit, measure, draft) || !tally_stacks(commit, draft))
+        return false;
+
+    for (size_t i = 0; i < draft->functions.count; i++)
+        settle(commit, measure, draft->functions.items[i].function, draft->total);
+    for (size_t frame = 0; frame < draft->stacks.frames.count; frame++)
+        settle(commit, measure, part->stacks.pairs.items[frame].to, draft->total);
+    for (size_t i = 0; i < draft->arcs.count; i++) {
+        const struct draft_arc *arc = &draft->arcs.items[i];
+        if (!measure_add_arc(measure, arc->ends, &arc->figures, commit->error))
+            return false;
+    }
+    return pk_measure_add_stacks(measure, &draft->stacks, commit->frames, 1, commit->error);
+}
+
+static bool add_part(struct commit *commit, const char *name, uint64_t fingerprint)
+{
+    profkit_part *part = commit->part;
+    profkit_profile *profile = commit->profile;
+    profile->origins |= part->origins ? part->origins : ORIGIN_OTHER;
+    commit->frames = pk_stack_tree_graft(&profile->stacks, &part->stacks, NULL);
+    bool ok = commit->frames && pk_profile_add_part(profile, name, strlen(name), fingerprint) &&
+              array_extend(&part->tallies, profile->functions.count);
+    for (size_t i = 0; ok && i < part->warnings.count; i++)
+        ok = pk_profile_add_warning(profile, part->warnings.items[i]);
+    if (!ok)
+        return fail_memory(commit->error);
+    for (uint32_t metric = 0; metric < part->metric_count; metric++)
+        if (!is_empty(&part->drafts.items[metric]) && !add_draft(commit, metric))
+            return false;
+    return true;
+}
+
+bool profkit_part_commit(profkit_part *part, const char *name, profkit_error *error)
+{
+    /* Whatever is the part's own fault shows here, while the profile is still untouched. */
+    bool empty = true;
+    uint64_t fingerprint = 0;
+    for (size_t i = 0; part->status == PROFKIT_OK && i < part->metric_count; i++) {
+        if (!is_empty(&part->drafts.items[i])) {
+            empty = false;
+            fingerprint += add_up(part, &part->drafts.items[i]);
+        }
+    }
+    struct commit commit = {part, part->profile, error, (uint32_t)part->profile->parts.count, NULL};
+    bool ok = part->status == PROFKIT_OK ? empty || add_part(&commit, name, fingerprint)
+                                         : fail(error, part->status, "%s: %s", name, part->failure);
+    free(commit.frames);
+    profkit_part_discard(part);
+    return ok;
+}

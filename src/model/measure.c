@@ -1,0 +1,97 @@
+#include "model/measure.h"
+
+#include "base/decimal.h"
+
+static bool scale_spread(struct spread *spread, int64_t factor)
+{
+    spread->squares *= (uint64_t)(factor * factor);
+    return value_scale(&spread->sum, factor) && value_scale(&spread->min, factor) &&
+           value_scale(&spread->max, factor);
+}
+
+bool pk_cost_scale(struct function_cost *cost, int64_t factor)
+{
+    return figures_scale(&cost->figures, factor) && scale_spread(&cost->self, factor) &&
+           scale_spread(&cost->total, factor);
+}
+
+static bool scale_measure(struct measure *measure, int64_t factor)
+{
+    bool ok = value_scale(&measure->total, factor);
+    for (size_t i = 0; i < measure->part_totals.count; i++)
+        ok &= value_scale(&measure->part_totals.items[i], factor);
+    for (size_t i = 0; i < measure->functions.count; i++)
+        ok &= pk_cost_scale(&measure->functions.items[i], factor);
+    for (size_t i = 0; i < measure->arc_figures.count; i++)
+        ok &= figures_scale(&measure->arc_figures.items[i], factor);
+    for (size_t i = 0; i < measure->stacks.frames.count; i++)
+        ok &= value_scale(&measure->stacks.frames.items[i].value, factor);
+    return ok;
+}
+
+static bool adapt(const profkit_profile *profile, struct measure *measure, uint32_t unit,
+                  unsigned decimals, profkit_error *error)
+{
+    if (measure->unit != unit)
+        return fail(error, PROFKIT_ERROR_MERGE, "the metric '%s' comes both in %s and in %s",
+                    profile_string(profile, measure->name), profile_string(profile, measure->unit),
+                    profile_string(profile, unit));
+    if (decimals <= measure->decimals)
+        return true;
+    int64_t factor = power_of_ten(decimals - measure->decimals);
+    measure->decimals = decimals;
+    return scale_measure(measure, factor) || fail_overflow(error);
+}
+
+struct measure *pk_profile_measure(profkit_profile *profile, uint32_t name, uint32_t unit,
+                                   unsigned decimals, profkit_error *error)
+{
+    for (size_t i = 0; i < profile->measures.count; i++) {
+        struct measure *measure = &profile->measures.items[i];
+        if (measure->name == name)
+            return adapt(profile, measure, unit, decimals, error) ? measure : NULL;
+    }
+    if (!array_push(&profile->measures,
+                    (struct measure){.name = name, .unit = unit, .decimals = decimals}))
+        return null_memory(error);
+    return &profile->measures.items[profile->measures.count - 1];
+}
+
+void pk_measure_free(struct measure *measure)
+{
+    free(measure->part_totals.items);
+    free(measure->functions.items);
+    pk_pair_table_free(&measure->arcs);
+    free(measure->arc_figures.items);
+    free(measure->stacks.frames.items);
+}
+
+bool pk_measure_add_part(struct measure *measure, uint32_t part, int64_t total,
+                         profkit_error *error)
+{
+    if (total == PROFKIT_UNKNOWN)
+        return true;
+    while (measure->part_totals.count <= part)
+        if (!array_push(&measure->part_totals, PROFKIT_UNKNOWN))
+            return fail_memory(error);
+    measure->part_totals.items[part] = total;
+    return value_add(&measure->total, total) || fail_overflow(error);
+}
+
+bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *weights,
+                           const uint32_t *frame_ids, int64_t factor, profkit_error *error)
+{
+    struct stack_weights *sums = &measure->stacks;
+    sums->calls_unknown |= weights->calls_unknown;
+    sums->samples_unknown |= weights->samples_unknown;
+    for (size_t i = 0; i < weights->frames.count; i++) {
+        if (!array_extend(&sums->frames, (size_t)frame_ids[i] + 1))
+            return fail_memory(error);
+        struct stack_weight weight = weights->frames.items[i];
+        struct stack_weight *sum = &sums->frames.items[frame_ids[i]];
+        if (!value_scale(&weight.value, factor) || !value_add(&sum->value, weight.value) ||
+            !value_add(&sum->calls, weight.calls) || !value_add(&sum->samples, weight.samples))
+            return fail_overflow(error);
+    }
+    return true;
+}

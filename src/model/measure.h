@@ -1,0 +1,71 @@
+/* Adding to the tables of one metric. After a failure the profile is good only to be freed. */
+#ifndef MODEL_MEASURE_H
+#define MODEL_MEASURE_H
+
+#include "model/profile.h"
+
+/* Finds or adds a metric, and gives it at least `decimals`. Valid until the next is added. */
+struct measure *pk_profile_measure(profkit_profile *profile, uint32_t name, uint32_t unit,
+                                   unsigned decimals, profkit_error *error);
+void pk_measure_free(struct measure *measure);
+
+/* Parts must come in the order of their ids. */
+bool pk_measure_add_part(struct measure *measure, uint32_t part, int64_t total,
+                         profkit_error *error);
+
+/* Adds `weights` times `factor`, with the weight of frame i going to frame_ids[i]. */
+bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *weights,
+                           const uint32_t *frame_ids, int64_t factor, profkit_error *error);
+
+static inline int64_t measure_part_total(const struct measure *measure, uint32_t part)
+{
+    return part < measure->part_totals.count ? measure->part_totals.items[part] : PROFKIT_UNKNOWN;
+}
+
+static inline const struct function_cost *measure_cost(const struct measure *measure,
+                                                       uint32_t function)
+{
+    static const struct function_cost nothing;
+    return function < measure->functions.count ? &measure->functions.items[function] : &nothing;
+}
+
+static inline bool measure_add_arc(struct measure *measure, struct pair ends,
+                                   const profkit_figures *figures, profkit_error *error)
+{
+    uint32_t arc = pair_intern(&measure->arcs, ends);
+    if (arc == NO_ID || !array_extend(&measure->arc_figures, (size_t)arc + 1))
+        return fail_memory(error);
+    return figures_add(&measure->arc_figures.items[arc], figures) || fail_overflow(error);
+}
+
+/* False on overflow. */
+bool pk_cost_scale(struct function_cost *cost, int64_t factor);
+
+/* Of two parts with the same figure the earlier one counts, so that arrival order is moot. */
+static inline bool part_precedes(const profkit_profile *profile, uint32_t part, uint32_t other)
+{
+    return part != profile->last_part && pk_part_compare(profile, part, other) < 0;
+}
+
+/* The sum cannot overflow: no figure exceeds its part's total, and their sum was checked. */
+static inline void spread_add(const profkit_profile *profile, struct spread *spread,
+                              const struct spread *more)
+{
+    if (!more->part_count)
+        return;
+    if (!spread->part_count || more->min < spread->min ||
+        (more->min == spread->min && part_precedes(profile, more->min_part, spread->min_part))) {
+        spread->min = more->min;
+        spread->min_part = more->min_part;
+    }
+    if (more->max > spread->max ||
+        (more->max == spread->max && part_precedes(profile, more->max_part, spread->max_part))) {
+        spread->max = more->max;
+        spread->max_part = more->max_part;
+    }
+    spread->sum = (int64_t)((uint64_t)spread->sum + (uint64_t)more->sum);
+    spread->squares += more->squares;
+    spread->part_count += more->part_count;
+}
+
+#endif

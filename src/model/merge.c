@@ -1,0 +1,149 @@
+/* Adding one profile to another, by translating its ids. */
+#include "model/merge.h"
+
+#include "base/decimal.h"
+#include "model/measure.h"
+
+struct merge {
+    profkit_profile *into;
+    const profkit_profile *from;
+    profkit_error *error;
+    uint32_t *strings, *functions, *frames; /* the ids in `into`, by those in `from` */
+    uint32_t first_part;
+};
+
+static bool map_strings(struct merge *merge)
+{
+    const struct string_table *table = &merge->from->strings;
+    merge->strings = allocate(table->strings.count, sizeof *merge->strings);
+    for (size_t i = 0; merge->strings && i < table->strings.count; i++) {
+        const struct string *string = &table->strings.items[i];
+        merge->strings[i] = pk_string_intern(&merge->into->strings, string->text, string->length);
+        if (merge->strings[i] == NO_ID)
+            return false;
+    }
+    return merge->strings;
+}
+
+static bool map_functions(struct merge *merge, struct path_map *paths)
+{
+    struct string_table *strings = &merge->into->strings;
+    merge->functions = allocate(merge->from->functions.count, sizeof *merge->functions);
+    for (size_t i = 0; merge->functions && i < merge->from->functions.count; i++) {
+        struct function function = merge->from->functions.items[i];
+        function.name = merge->strings[function.name];
+        function.file = pk_path_map_apply(paths, strings, merge->strings[function.file]);
+        function.module = pk_path_map_apply(paths, strings, merge->strings[function.module]);
+        if (function.file == NO_ID || function.module == NO_ID)
+            return false;
+        merge->functions[i] = profile_function(merge->into, function);
+        if (merge->functions[i] == NO_ID)
+            return false;
+    }
+    return merge->functions;
+}
+
+static bool map_frames(struct merge *merge)
+{
+    merge->frames =
+        pk_stack_tree_graft(&merge->into->stacks, &merge->from->stacks, merge->functions);
+    return merge->frames;
+}
+
+static bool add_parts_and_warnings(struct merge *merge)
+{
+    const profkit_profile *from = merge->from;
+    merge->into->origins |= from->origins;
+    for (size_t i = 0; i < from->parts.count; i++) {
+        const struct part_record *part = &from->parts.items[i];
+        if (!pk_profile_add_part(merge->into, part->name, strlen(part->name), part->fingerprint))
+            return false;
+    }
+    for (size_t i = 0; i < from->warnings.count; i++)
+        if (!pk_profile_add_warning(merge->into, merge->strings[from->warnings.items[i]]))
+            return false;
+    return true;
+}
+
+static void add_spread(const struct merge *merge, struct spread *sum, struct spread spread)
+{
+    spread.min_part += merge->first_part;
+    spread.max_part += merge->first_part;
+    spread_add(merge->into, sum, &spread);
+}
+
+static bool add_functions(const struct merge *merge, struct measure *into,
+                          const struct measure *from, int64_t factor)
+{
+    if (!array_extend(&into->functions, merge->into->functions.count))
+        return fail_memory(merge->error);
+    for (size_t i = 0; i < from->functions.count; i++) {
+        struct function_cost cost = from->functions.items[i];
+        struct function_cost *sum = &into->functions.items[merge->functions[i]];
+        if (!pk_cost_scale(&cost, factor) || !figures_add(&sum->figures, &cost.figures))
+            return fail_overflow(merge->error);
+        sum->listed |= cost.listed;
+        add_spread(merge, &sum->self, cost.self);
+        add_spread(merge, &sum->total, cost.total);
+    }
+    return true;
+}
+
+static bool add_arcs(const struct merge *merge, struct measure *into, const struct measure *from,
+                     int64_t factor)
+{
+    for (size_t i = 0; i < from->arcs.pairs.count; i++) {
+        struct pair ends = from->arcs.pairs.items[i];
+        ends = (struct pair){merge->functions[ends.from], merge->functions[ends.to]};
+        profkit_figures figures = from->arc_figures.items[i];
+        if (!figures_scale(&figures, factor))
+            return fail_overflow(merge->error);
+        if (!measure_add_arc(into, ends, &figures, merge->error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_measure(const struct merge *merge, const struct measure *from)
+{
+    struct measure *into =
+        pk_profile_measure(merge->into, merge->strings[from->name], merge->strings[from->unit],
+                           from->decimals, merge->error);
+    if (!into)
+        return false;
+    int64_t factor = power_of_ten(into->decimals - from->decimals);
+    for (uint32_t part = 0; part < from->part_totals.count; part++) {
+        int64_t total = from->part_totals.items[part];
+        if (!value_scale(&total, factor))
+            return fail_overflow(merge->error);
+        if (!pk_measure_add_part(into, merge->first_part + part, total, merge->error))
+            return false;
+    }
+    return add_functions(merge, into, from, factor) && add_arcs(merge, into, from, factor) &&
+           pk_measure_add_stacks(into, &from->stacks, merge->frames, factor, merge->error);
+}
+
+bool pk_profile_merge(profkit_profile *into, const profkit_profile *from, struct path_map *paths,
+                      profkit_error *error)
+{
+    struct merge merge = {into, from, error, .first_part = (uint32_t)into->parts.count};
+    bool ok = (map_strings(&merge) && map_functions(&merge, paths) && map_frames(&merge) &&
+               add_parts_and_warnings(&merge)) ||
+              fail_memory(error);
+    for (size_t i = 0; ok && i < from->measures.count; i++)
+        ok = add_measure(&merge, &from->measures.items[i]);
+    free(merge.strings);
+    free(merge.functions);
+    free(merge.frames);
+    return ok;
+}
+
+bool profkit_profile_merge(profkit_profile *into, const profkit_profile *from, profkit_error *error)
+{
+    if (into == from)
+        return fail(error, PROFKIT_ERROR_ARGUMENT, "a profile cannot be merged into itself");
+    struct path_map unchanged = {0};
+    bool ok = pk_profile_merge(into, from, &unchanged, error);
+    free(unchanged.mapped.items);
+    return ok;
+}

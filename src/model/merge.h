@@ -1,0 +1,11 @@
+#ifndef MODEL_MERGE_H
+#define MODEL_MERGE_H
+
+#include "model/path_map.h"
+#include "model/profile.h"
+
+/* As profkit_profile_merge, but the paths of `from` pass through `paths`, which serves `into`. */
+bool pk_profile_merge(profkit_profile *into, const profkit_profile *from, struct path_map *paths,
+                      profkit_error *error);
+
+#endif

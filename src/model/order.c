@@ -1,0 +1,158 @@
+#include "model/order.h"
+
+typedef int comparison(const void *left, const void *right, void *profile);
+
+static bool start(struct order *order, size_t id_count)
+{
+    *order = (struct order){allocate(id_count, sizeof *order->ids), pk_no_ids(id_count), 0};
+    return order->ids && order->ranks;
+}
+
+static void sort(struct order *order, comparison *compare, const profkit_profile *profile)
+{
+    /* What comes from one merged file is in order already. */
+    size_t sorted = 1;
+    while (sorted < order->count &&
+           compare(&order->ids[sorted - 1], &order->ids[sorted], (void *)profile) <= 0)
+        sorted++;
+    if (sorted < order->count)
+        qsort_r(order->ids, order->count, sizeof *order->ids, compare, (void *)profile);
+    for (uint32_t rank = 0; rank < order->count; rank++)
+        order->ranks[order->ids[rank]] = rank;
+}
+
+static bool sort_all(struct order *order, size_t count, comparison *compare,
+                     const profkit_profile *profile)
+{
+    if (!start(order, count))
+        return false;
+    for (uint32_t id = 0; id < count; id++)
+        order->ids[order->count++] = id;
+    sort(order, compare, profile);
+    return true;
+}
+
+static int compare_strings(const profkit_profile *profile, uint32_t left, uint32_t right)
+{
+    return strcmp(profile_string(profile, left), profile_string(profile, right));
+}
+
+static int compare_functions(const void *left, const void *right, void *context)
+{
+    const profkit_profile *profile = context;
+    const struct function *a = &profile->functions.items[*(const uint32_t *)left];
+    const struct function *b = &profile->functions.items[*(const uint32_t *)right];
+    if (a->file != b->file)
+        return compare_strings(profile, a->file, b->file);
+    if (a->line != b->line)
+        return COMPARE(a->line, b->line);
+    if (a->name != b->name)
+        return compare_strings(profile, a->name, b->name);
+    if (a->module != b->module)
+        return compare_strings(profile, a->module, b->module);
+    return COMPARE(a->kind, b->kind);
+}
+
+static void include(struct order *order, uint32_t id)
+{
+    order->ranks[id] = 0;
+}
+
+bool pk_order_functions(struct order *order, const profkit_profile *profile)
+{
+    if (!start(order, profile->functions.count))
+        return false;
+    for (size_t frame = 0; frame < profile->stacks.pairs.count; frame++)
+        include(order, profile->stacks.pairs.items[frame].to);
+    for (size_t i = 0; i < profile->measures.count; i++) {
+        const struct measure *measure = &profile->measures.items[i];
+        for (uint32_t id = 0; id < measure->functions.count; id++)
+            if (measure->functions.items[id].listed)
+                include(order, id);
+        for (size_t arc = 0; arc < measure->arcs.pairs.count; arc++) {
+            include(order, measure->arcs.pairs.items[arc].from);
+            include(order, measure->arcs.pairs.items[arc].to);
+        }
+    }
+    for (uint32_t id = 0; id < profile->functions.count; id++)
+        if (order->ranks[id] != NO_ID)
+            order->ids[order->count++] = id;
+    sort(order, compare_functions, profile);
+    return true;
+}
+
+static int compare_parts(const void *left, const void *right, void *profile)
+{
+    return pk_part_compare(profile, *(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+bool pk_order_parts(struct order *order, const profkit_profile *profile)
+{
+    if (!sort_all(order, profile->parts.count, compare_parts, profile))
+        return false;
+    for (size_t rank = 1; rank < order->count; rank++) {
+        uint32_t part = order->ids[rank], before = order->ids[rank - 1];
+        if (profile->parts.items[part].fingerprint == profile->parts.items[before].fingerprint &&
+            !pk_part_compare(profile, part, before))
+            order->ranks[part] = order->ranks[before];
+    }
+    return true;
+}
+
+static int compare_measures(const void *left, const void *right, void *context)
+{
+    const profkit_profile *profile = context;
+    return compare_strings(profile, profile->measures.items[*(const uint32_t *)left].name,
+                           profile->measures.items[*(const uint32_t *)right].name);
+}
+
+bool pk_order_measures(struct order *order, const profkit_profile *profile)
+{
+    return sort_all(order, profile->measures.count, compare_measures, profile);
+}
+
+bool pk_order_frames(struct order *order, const profkit_profile *profile,
+                     const struct order *functions)
+{
+    /* A frame's list of children is at 1 + its id, which leaves 0 for the outermost frames. */
+    size_t count = profile->stacks.pairs.count;
+    struct pair *links = allocate(count, sizeof *links);
+    for (size_t frame = 0; links && frame < count; frame++) {
+        struct pair pair = profile->stacks.pairs.items[frame];
+        links[frame] = (struct pair){pair.from + 1, functions->ranks[pair.to]};
+    }
+    struct adjacency children = {0};
+    bool ok = start(order, count) && links &&
+              pk_adjacency_build(&children, links, count, count + functions->count + 1, OUTGOING);
+    for (size_t visited = 0; ok && visited <= order->count; visited++) {
+        uint32_t list = visited ? order->ids[visited - 1] + 1 : 0;
+        for (uint32_t i = children.start[list]; i < children.start[list + 1]; i++) {
+            order->ranks[children.links[i]] = (uint32_t)order->count;
+            order->ids[order->count++] = children.links[i];
+        }
+    }
+    pk_adjacency_free(&children);
+    free(links);
+    return ok;
+}
+
+void pk_order_free(struct order *order)
+{
+    free(order->ids);
+    free(order->ranks);
+    *order = (struct order){0};
+}
+
+bool pk_order_arcs(struct adjacency *incoming, const struct measure *measure,
+                   const struct order *functions)
+{
+    size_t count = measure->arcs.pairs.count;
+    struct pair *ranked = allocate(count, sizeof *ranked);
+    for (size_t arc = 0; ranked && arc < count; arc++) {
+        struct pair ends = measure->arcs.pairs.items[arc];
+        ranked[arc] = (struct pair){functions->ranks[ends.from], functions->ranks[ends.to]};
+    }
+    bool ok = ranked && pk_adjacency_build(incoming, ranked, count, functions->count, INCOMING);
+    free(ranked);
+    return ok;
+}

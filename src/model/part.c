@@ -1,0 +1,252 @@
+/* Drafting a part. commit.c adds it to the profile. */
+#include "model/part.h"
+
+#include "base/decimal.h"
+#include "model/merge.h"
+
+profkit_part *profkit_part_new(profkit_profile *profile, profkit_error *error)
+{
+    profkit_part *part = calloc(1, sizeof *part);
+    if (!part)
+        return null_memory(error);
+    part->profile = profile;
+    return part;
+}
+
+void profkit_part_free(profkit_part *part)
+{
+    if (!part)
+        return;
+    for (size_t i = 0; i < part->drafts.count; i++) {
+        free(part->drafts.items[i].functions.items);
+        free(part->drafts.items[i].arcs.items);
+        free(part->drafts.items[i].stacks.frames.items);
+    }
+    free(part->drafts.items);
+    free(part->paths.mapped.items);
+    pk_pair_table_free(&part->stacks);
+    free(part->warnings.items);
+    free(part->tallies.items);
+    free(part);
+}
+
+void profkit_part_discard(profkit_part *part)
+{
+    for (size_t i = 0; i < part->metric_count; i++) {
+        struct draft *draft = &part->drafts.items[i];
+        draft->functions.count = draft->arcs.count = draft->stacks.frames.count = 0;
+        draft->stacks.calls_unknown = draft->stacks.samples_unknown = false;
+    }
+    pk_pair_table_free(&part->stacks);
+    part->metric_count = part->warnings.count = part->origins = 0;
+    part->status = PROFKIT_OK;
+}
+
+void pk_part_fail(profkit_part *part, profkit_status status, const char *cause)
+{
+    if (part->status == PROFKIT_OK) {
+        part->status = status;
+        part->failure = cause;
+    }
+}
+
+void pk_part_fail_memory(profkit_part *part)
+{
+    pk_part_fail(part, PROFKIT_ERROR_MEMORY, "out of memory");
+}
+
+/* Passes on whether the part is still sound, after failing it if the caller broke a rule. */
+static bool require(profkit_part *part, bool condition, const char *cause)
+{
+    if (!condition)
+        pk_part_fail(part, PROFKIT_ERROR_ARGUMENT, cause);
+    return part->status == PROFKIT_OK;
+}
+
+static uint32_t string_or_empty(profkit_part *part, uint32_t id)
+{
+    if (id != NO_ID)
+        return id;
+    pk_part_fail_memory(part);
+    return EMPTY_STRING;
+}
+
+/* Names are handed out as C strings, so a NUL in one is spelled out. */
+static uint32_t add_string(profkit_part *part, struct span text)
+{
+    if (text.length > MAX_NAME_BYTES) {
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, "a name is longer than the limit of 1 MiB");
+        return EMPTY_STRING;
+    }
+    struct string_table *strings = &part->profile->strings;
+    if (!span_has(text, '\0'))
+        return string_or_empty(part, pk_string_intern(strings, text.text, text.length));
+
+    struct text spelled = {0};
+    for (size_t i = 0; i < text.length; i++)
+        pk_text_append(&spelled, text.text[i] ? &text.text[i] : "\\x00", text.text[i] ? 1 : 4);
+    text = text_span(&spelled);
+    uint32_t id = spelled.failed ? NO_ID : pk_string_intern(strings, text.text, text.length);
+    text_free(&spelled);
+    return string_or_empty(part, id);
+}
+
+uint32_t pk_part_string(profkit_part *part, struct span text)
+{
+    uint32_t id = pk_string_find(&part->profile->strings, text.text, text.length);
+    return id != NO_ID ? id : add_string(part, text);
+}
+
+static uint32_t optional_string(profkit_part *part, const char *text)
+{
+    return text ? pk_part_string(part, span_of(text)) : EMPTY_STRING;
+}
+
+void pk_part_warn(profkit_part *part, const char *format, ...)
+{
+    profkit_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    pk_error_set_list(&warning, PROFKIT_OK, format, arguments);
+    va_end(arguments);
+    uint32_t id = optional_string(part, warning.message);
+    if (!array_push(&part->warnings, id))
+        pk_part_fail_memory(part);
+}
+
+void pk_part_map_paths(profkit_part *part, uint32_t *file, uint32_t *module)
+{
+    struct string_table *strings = &part->profile->strings;
+    *file = string_or_empty(part, pk_path_map_apply(&part->paths, strings, *file));
+    *module = string_or_empty(part, pk_path_map_apply(&part->paths, strings, *module));
+}
+
+uint32_t profkit_part_function(profkit_part *part, const profkit_function *function)
+{
+    if (!require(part, (unsigned)function->kind <= PROFKIT_KIND_MEMSET, "no such kind"))
+        return NO_ID;
+    return part_function(part, (struct function){optional_string(part, function->name),
+                                                 optional_string(part, function->file),
+                                                 optional_string(part, function->module),
+                                                 function->line, function->kind});
+}
+
+uint32_t profkit_part_metric(profkit_part *part, const char *name, const char *unit,
+                             unsigned decimals)
+{
+    uint32_t name_id = optional_string(part, name), unit_id = optional_string(part, unit);
+    uint32_t metric = 0;
+    while (metric < part->metric_count && part->drafts.items[metric].name != name_id)
+        metric++;
+    if (!array_extend(&part->drafts, (size_t)metric + 1))
+        pk_part_fail_memory(part);
+    if (!require(part, decimals <= MAX_DECIMALS, "a metric has more than 9 decimals"))
+        return NO_ID;
+
+    struct draft *draft = &part->drafts.items[metric];
+    if (metric == part->metric_count) {
+        part->metric_count++;
+        draft->name = name_id;
+        draft->unit = unit_id;
+        draft->decimals = decimals;
+    }
+    require(part, draft->unit == unit_id && draft->decimals == decimals,
+            "one metric was given two units");
+    return metric;
+}
+
+void pk_part_refine(profkit_part *part, uint32_t metric, unsigned decimals)
+{
+    struct draft *draft = &part->drafts.items[metric];
+    if (decimals <= draft->decimals)
+        return;
+    int64_t factor = power_of_ten(decimals - draft->decimals);
+    draft->decimals = decimals;
+    bool ok = true;
+    for (size_t i = 0; i < draft->functions.count; i++)
+        ok &= figures_scale(&draft->functions.items[i].figures, factor);
+    for (size_t i = 0; i < draft->arcs.count; i++)
+        ok &= figures_scale(&draft->arcs.items[i].figures, factor);
+    for (size_t i = 0; i < draft->stacks.frames.count; i++)
+        ok &= value_scale(&draft->stacks.frames.items[i].value, factor);
+    if (!ok)
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
+}
+
+static bool accepts_function(profkit_part *part, uint32_t function)
+{
+    return require(part, function < part->profile->functions.count, "no such function");
+}
+
+static bool accepts_figures(profkit_part *part, uint32_t metric, const profkit_figures *figures)
+{
+    int64_t least = MIN(MIN(figures->self, figures->total),
+                        MIN(MIN(figures->calls, figures->primitive_calls), figures->samples));
+    return require(part, metric < part->metric_count, "no such metric") &&
+           require(part, least >= PROFKIT_UNKNOWN, "a figure is negative");
+}
+
+void profkit_part_add_function(profkit_part *part, uint32_t metric, uint32_t function,
+                               const profkit_figures *figures)
+{
+    if (accepts_figures(part, metric, figures) && accepts_function(part, function) &&
+        require(part, figures->self >= 0, "a function's self value is unknown") &&
+        !array_push(&part->drafts.items[metric].functions,
+                    (struct draft_function){function, *figures}))
+        pk_part_fail_memory(part);
+}
+
+void profkit_part_add_arc(profkit_part *part, uint32_t metric, uint32_t caller, uint32_t callee,
+                          const profkit_figures *figures)
+{
+    if (accepts_figures(part, metric, figures) && accepts_function(part, MAX(caller, callee)) &&
+        !array_push(&part->drafts.items[metric].arcs,
+                    (struct draft_arc){{caller, callee}, *figures}))
+        pk_part_fail_memory(part);
+}
+
+uint32_t profkit_part_frame(profkit_part *part, uint32_t parent, uint32_t function)
+{
+    if (!accepts_function(part, function) ||
+        !require(part, parent == NO_ID || parent < part->stacks.pairs.count, "no such frame"))
+        return NO_ID;
+    uint32_t frame = pair_intern(&part->stacks, (struct pair){parent, function});
+    if (frame == NO_ID)
+        pk_part_fail_memory(part);
+    return frame;
+}
+
+void profkit_part_add_stack(profkit_part *part, uint32_t metric, uint32_t frame, int64_t value,
+                            int64_t calls, int64_t samples)
+{
+    if (!accepts_figures(part, metric, &(profkit_figures){.calls = calls, .samples = samples}) ||
+        !require(part, value >= 0, "a stack's value is unknown or negative") ||
+        !require(part, frame < part->stacks.pairs.count, "no such frame"))
+        return;
+    struct stack_weights *stacks = &part->drafts.items[metric].stacks;
+    if (!array_extend(&stacks->frames, (size_t)frame + 1)) {
+        pk_part_fail_memory(part);
+        return;
+    }
+    stacks->calls_unknown |= calls == PROFKIT_UNKNOWN;
+    stacks->samples_unknown |= samples == PROFKIT_UNKNOWN;
+    struct stack_weight *weight = &stacks->frames.items[frame];
+    if (!value_add(&weight->value, value) || !value_add(&weight->calls, MAX(calls, 0)) ||
+        !value_add(&weight->samples, MAX(samples, 0)))
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
+}
+
+bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error)
+{
+    bool ok = true;
+    if (part->profile->parts.count || part->paths.rule_count) {
+        ok = pk_profile_merge(part->profile, profile, &part->paths, error);
+    } else {
+        profkit_profile empty = *part->profile;
+        *part->profile = *profile;
+        *profile = empty;
+        part->paths.mapped.count = 0;
+    }
+    profkit_profile_free(profile);
+    return ok;
+}

@@ -1,0 +1,82 @@
+/*
+ * The builder that readers fill. A part is only a draft until it is committed, so a file that
+ * turns out bad adds nothing. Failures are kept for the commit to report: a reader need not check
+ * each call, and the ids that it gets after one are safe to pass on.
+ */
+#ifndef MODEL_PART_H
+#define MODEL_PART_H
+
+#include "model/path_map.h"
+#include "model/profile.h"
+
+enum {
+    MAX_NAME_BYTES = 1 << 20
+};
+#define PART_TOO_LARGE "its figures add up to more than 63 bits can hold"
+
+struct draft_function {
+    uint32_t function;
+    profkit_figures figures;
+};
+
+struct draft_arc {
+    struct pair ends;
+    profkit_figures figures;
+};
+
+/* What the part has of one metric, in order of arrival. Repeats add up. */
+struct draft {
+    uint32_t name, unit;
+    unsigned decimals;
+    ARRAY(struct draft_function) functions;
+    ARRAY(struct draft_arc) arcs;
+    struct stack_weights stacks;
+    int64_t total; /* set by the commit */
+};
+
+/* A function's figures within the part that is being committed. */
+struct tally {
+    int64_t self, total;
+};
+
+struct profkit_part {
+    profkit_profile *profile;
+    struct path_map paths;
+    ARRAY(struct draft) drafts; /* those past `metric_count` only keep their memory for reuse */
+    size_t metric_count;
+    struct pair_table stacks;
+    ARRAY(uint32_t) warnings;
+    unsigned origins; /* none means ORIGIN_OTHER */
+    profkit_status status;
+    const char *failure;
+    ARRAY(struct tally) tallies; /* by function; all zero between commits */
+};
+
+void pk_part_fail(profkit_part *part, profkit_status status, const char *cause);
+void pk_part_fail_memory(profkit_part *part);
+
+uint32_t pk_part_string(profkit_part *part, struct span text);
+/* The text is kept with the profile, once however many parts bring it. */
+PRINTF_LIKE(2) void pk_part_warn(profkit_part *part, const char *format, ...);
+/* Gives a metric more decimals, and converts the values that it has so far. */
+void pk_part_refine(profkit_part *part, uint32_t metric, unsigned decimals);
+/* Adds a whole profile with its own parts at once, and frees it. */
+bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error);
+
+void pk_part_map_paths(profkit_part *part, uint32_t *file, uint32_t *module);
+
+static inline uint32_t part_function(profkit_part *part, struct function function)
+{
+    if (part->paths.rule_count) {
+        uint32_t file = function.file, module = function.module;
+        pk_part_map_paths(part, &file, &module);
+        function.file = file;
+        function.module = module;
+    }
+    uint32_t id = profile_function(part->profile, function);
+    if (id == NO_ID)
+        pk_part_fail_memory(part);
+    return id;
+}
+
+#endif

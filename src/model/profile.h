@@ -1,0 +1,106 @@
+/*
+ * A profile holds only facts that add up. Ids are given in order of arrival and mean nothing
+ * outside their profile; order.h puts them in order of content.
+ */
+#ifndef MODEL_PROFILE_H
+#define MODEL_PROFILE_H
+
+#include "base/string_table.h"
+#include "model/figures.h"
+#include "model/stack_tree.h"
+
+enum {
+    EMPTY_STRING = 0
+};
+
+struct function {
+    uint32_t name, file, module; /* string ids */
+    int32_t line;
+    uint32_t kind;
+};
+
+struct part_record {
+    const char *name;
+    uint64_t fingerprint; /* of its figures: tells one part met twice from two of one name */
+};
+
+/* One figure of one function, over the parts in which it is not zero. */
+struct spread {
+    __uint128_t squares;
+    int64_t sum, min, max;
+    uint32_t min_part, max_part;
+    uint32_t part_count;
+};
+
+struct function_cost {
+    struct spread self, total; /* from both stores */
+    profkit_figures figures;   /* from input without stacks */
+    bool listed;               /* such input had figures for it */
+};
+
+/* All that the profile holds of one metric. */
+struct measure {
+    uint32_t name, unit; /* string ids */
+    unsigned decimals;
+    int64_t total;
+    ARRAY(int64_t) part_totals;            /* by part; unknown or missing where it has none */
+    ARRAY(struct function_cost) functions; /* by function; missing ones cost nothing */
+    struct pair_table arcs;                /* from caller to callee */
+    ARRAY(profkit_figures) arc_figures;    /* by arc */
+    struct stack_weights stacks;
+};
+
+/* What the parts were read from. It decides what the merged file can offer to other tools. */
+enum origin {
+    ORIGIN_OTHER = 1 << 0,
+    ORIGIN_PSTATS = 1 << 1,
+    ORIGIN_TIMED_ARCS = 1 << 2, /* beside ORIGIN_PSTATS: its arcs were more than call counts */
+};
+
+struct profkit_profile {
+    struct string_table strings;
+    ARRAY(struct function) functions; /* some may have no figures at all */
+    struct index function_index;
+    struct pair_table stacks;
+    ARRAY(struct measure) measures;
+    ARRAY(struct part_record) parts;
+    struct arena part_names;
+    uint32_t last_part;       /* in natural order */
+    ARRAY(uint32_t) warnings; /* string ids, in the order of their text */
+    unsigned origins;
+};
+
+static inline const char *profile_string(const profkit_profile *profile, uint32_t id)
+{
+    return string_text(&profile->strings, id);
+}
+
+uint32_t pk_profile_append_function(profkit_profile *profile, const struct function *function,
+                                    uint32_t hash);
+
+/* Interns a function. NO_ID when memory runs out. */
+static inline uint32_t profile_function(profkit_profile *profile, struct function function)
+{
+    uint32_t hash = hash_integer(((uint64_t)function.name << 32 | (uint32_t)function.line) +
+                                 ((uint64_t)function.module << 20 ^ function.file) * 0x9e3779b97f5);
+    struct probe probe = index_probe(&profile->function_index, hash);
+    for (uint32_t id; (id = probe_next(&probe)) != NO_ID;) {
+        const struct function *known = &profile->functions.items[id];
+        if (known->name == function.name && known->line == function.line &&
+            known->file == function.file && known->module == function.module &&
+            known->kind == function.kind)
+            return id;
+    }
+    struct function added = function;
+    return pk_profile_append_function(profile, &added, hash);
+}
+
+/* These are false when memory runs out. */
+bool pk_profile_add_part(profkit_profile *profile, const char *name, size_t length,
+                         uint64_t fingerprint);
+bool pk_profile_add_warning(profkit_profile *profile, uint32_t text);
+
+/* Natural order of the names; 0 only for the same part met twice. */
+int pk_part_compare(const profkit_profile *profile, uint32_t left, uint32_t right);
+
+#endif
