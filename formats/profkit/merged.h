@@ -1,0 +1,25 @@
+/* The merged file. profkit-formats(7) gives its layout. */
+#ifndef FORMATS_PROFKIT_MERGED_H
+#define FORMATS_PROFKIT_MERGED_H
+
+#include "base/source.h"
+
+#define MERGED_MAGIC "\x89PROFKIT"
+
+enum {
+    MERGED_VERSION = 1,
+    MERGED_MAGIC_BYTES = sizeof MERGED_MAGIC - 1,
+    /* The offset of the body, the CRC-32 of all that precedes it, and the magic again. */
+    MERGED_FOOTER_BYTES = 8 + 4 + MERGED_MAGIC_BYTES,
+};
+
+enum merged_stack_flags {
+    MERGED_HAS_STACKS = 1 << 0,
+    MERGED_CALLS_UNKNOWN = 1 << 1,
+    MERGED_SAMPLES_UNKNOWN = 1 << 2,
+};
+
+/* For a loaded source that starts as a merged file and lacks the footer. Always false. */
+bool pk_merged_fail_cut(struct source *source);
+
+#endif

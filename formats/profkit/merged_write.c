@@ -1,0 +1,198 @@
+/* Writes the merged file. Everything goes out by rank, so the bytes depend on content alone. */
+#include "formats/profkit/merged.h"
+#include "formats/python/pstats.h"
+#include "model/measure.h"
+
+struct writer {
+    const profkit_profile *profile;
+    struct order functions, parts, frames, measures;
+    uint32_t *strings; /* the number under which each was written, or NO_ID */
+    uint32_t string_count;
+    struct sink sink;
+};
+
+static void write_value(struct writer *writer, int64_t value)
+{
+    sink_varint(&writer->sink, (uint64_t)value + 1);
+}
+
+static void write_text(struct writer *writer, const char *text)
+{
+    sink_varint(&writer->sink, strlen(text));
+    pk_sink_bytes(&writer->sink, text, strlen(text));
+}
+
+/* A string is its number, followed by its text where that number is new. */
+static void write_string(struct writer *writer, uint32_t id)
+{
+    bool is_new = writer->strings[id] == NO_ID;
+    if (is_new)
+        writer->strings[id] = writer->string_count++;
+    sink_varint(&writer->sink, writer->strings[id]);
+    if (is_new)
+        write_text(writer, profile_string(writer->profile, id));
+}
+
+static void write_warnings(struct writer *writer)
+{
+    sink_varint(&writer->sink, writer->profile->warnings.count);
+    for (size_t i = 0; i < writer->profile->warnings.count; i++)
+        write_string(writer, writer->profile->warnings.items[i]);
+}
+
+static void write_functions(struct writer *writer)
+{
+    sink_varint(&writer->sink, writer->functions.count);
+    for (size_t rank = 0; rank < writer->functions.count; rank++) {
+        struct function function = writer->profile->functions.items[writer->functions.ids[rank]];
+        write_string(writer, function.name);
+        write_string(writer, function.file);
+        write_string(writer, function.module);
+        sink_varint(&writer->sink, (uint32_t)function.line);
+        sink_varint(&writer->sink, function.kind);
+    }
+}
+
+static void write_parts(struct writer *writer)
+{
+    sink_varint(&writer->sink, writer->parts.count);
+    for (size_t rank = 0; rank < writer->parts.count; rank++) {
+        const struct part_record *part = &writer->profile->parts.items[writer->parts.ids[rank]];
+        write_text(writer, part->name);
+        sink_varint(&writer->sink, part->fingerprint);
+    }
+}
+
+static void write_frames(struct writer *writer)
+{
+    sink_varint(&writer->sink, writer->frames.count);
+    for (size_t rank = 0; rank < writer->frames.count; rank++) {
+        struct pair frame = writer->profile->stacks.pairs.items[writer->frames.ids[rank]];
+        sink_varint(&writer->sink, frame.from == NO_ID ? 0 : writer->frames.ranks[frame.from] + 1);
+        sink_varint(&writer->sink, writer->functions.ranks[frame.to]);
+    }
+}
+
+static void write_figures(struct writer *writer, const profkit_figures *figures)
+{
+    write_value(writer, figures->self);
+    write_value(writer, figures->total);
+    write_value(writer, figures->calls);
+    write_value(writer, figures->primitive_calls);
+    write_value(writer, figures->samples);
+    sink_varint(&writer->sink, figures->estimated);
+}
+
+static void write_spread(struct writer *writer, const struct spread *spread)
+{
+    sink_varint(&writer->sink, spread->part_count);
+    if (!spread->part_count)
+        return;
+    write_value(writer, spread->sum);
+    write_value(writer, spread->min);
+    write_value(writer, spread->max);
+    sink_varint(&writer->sink, writer->parts.ranks[spread->min_part]);
+    sink_varint(&writer->sink, writer->parts.ranks[spread->max_part]);
+    sink_varint(&writer->sink, (uint64_t)spread->squares);
+    sink_varint(&writer->sink, (uint64_t)(spread->squares >> 64));
+}
+
+static void write_costs(struct writer *writer, const struct measure *measure)
+{
+    for (size_t rank = 0; rank < writer->functions.count; rank++) {
+        const struct function_cost *cost = measure_cost(measure, writer->functions.ids[rank]);
+        sink_varint(&writer->sink, cost->listed);
+        if (cost->listed)
+            write_figures(writer, &cost->figures);
+        write_spread(writer, &cost->self);
+        write_spread(writer, &cost->total);
+    }
+}
+
+static bool write_arcs(struct writer *writer, const struct measure *measure)
+{
+    struct adjacency sorted = {0};
+    bool ok = pk_order_arcs(&sorted, measure, &writer->functions);
+    sink_varint(&writer->sink, measure->arcs.pairs.count);
+    for (size_t i = 0; ok && i < measure->arcs.pairs.count; i++) {
+        struct pair ends = measure->arcs.pairs.items[sorted.links[i]];
+        sink_varint(&writer->sink, writer->functions.ranks[ends.from]);
+        sink_varint(&writer->sink, writer->functions.ranks[ends.to]);
+        write_figures(writer, &measure->arc_figures.items[sorted.links[i]]);
+    }
+    pk_adjacency_free(&sorted);
+    return ok;
+}
+
+static void write_stacks(struct writer *writer, const struct stack_weights *stacks)
+{
+    sink_varint(&writer->sink, (stacks->frames.count ? MERGED_HAS_STACKS : 0) |
+                                   (stacks->calls_unknown ? MERGED_CALLS_UNKNOWN : 0) |
+                                   (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0));
+    for (size_t rank = 0; stacks->frames.count && rank < writer->frames.count; rank++) {
+        struct stack_weight weight = stack_weight(stacks, writer->frames.ids[rank]);
+        sink_varint(&writer->sink, (uint64_t)weight.value);
+        sink_varint(&writer->sink, (uint64_t)weight.calls);
+        sink_varint(&writer->sink, (uint64_t)weight.samples);
+    }
+}
+
+static bool write_measure(struct writer *writer, const struct measure *measure)
+{
+    write_string(writer, measure->name);
+    write_string(writer, measure->unit);
+    sink_varint(&writer->sink, measure->decimals);
+    for (size_t rank = 0; rank < writer->parts.count; rank++)
+        write_value(writer, measure_part_total(measure, writer->parts.ids[rank]));
+    write_costs(writer, measure);
+    write_stacks(writer, &measure->stacks);
+    return write_arcs(writer, measure);
+}
+
+static bool write_file(struct writer *writer)
+{
+    const profkit_profile *profile = writer->profile;
+    struct sink *sink = &writer->sink;
+    if (!(profile->origins & ORIGIN_OTHER) && !pk_pstats_write(sink, profile, &writer->functions))
+        return false;
+
+    uint64_t body_offset = sink->flushed + sink->count;
+    pk_sink_bytes(sink, MERGED_MAGIC, MERGED_MAGIC_BYTES);
+    sink_varint(sink, MERGED_VERSION);
+    sink_varint(sink, profile->origins);
+    write_warnings(writer);
+    write_functions(writer);
+    write_parts(writer);
+    write_frames(writer);
+    sink_varint(sink, writer->measures.count);
+    for (size_t rank = 0; rank < writer->measures.count; rank++)
+        if (!write_measure(writer, &profile->measures.items[writer->measures.ids[rank]]))
+            return false;
+
+    sink_fixed(sink, body_offset, 8);
+    pk_sink_flush(sink);
+    sink_fixed(sink, sink->checksum, 4);
+    pk_sink_bytes(sink, MERGED_MAGIC, MERGED_MAGIC_BYTES);
+    pk_sink_flush(sink);
+    return true;
+}
+
+bool profkit_profile_write(const profkit_profile *profile, FILE *stream, profkit_error *error)
+{
+    struct writer writer = {.profile = profile, .sink.stream = stream};
+    writer.strings = pk_no_ids(profile->strings.strings.count);
+    bool ok = writer.strings && pk_order_functions(&writer.functions, profile) &&
+              pk_order_parts(&writer.parts, profile) &&
+              pk_order_frames(&writer.frames, profile, &writer.functions) &&
+              pk_order_measures(&writer.measures, profile) && write_file(&writer);
+    pk_order_free(&writer.functions);
+    pk_order_free(&writer.parts);
+    pk_order_free(&writer.frames);
+    pk_order_free(&writer.measures);
+    free(writer.strings);
+    if (ok && writer.sink.flushed > MAX_LOADED_BYTES)
+        return fail(error, PROFKIT_ERROR_OUTPUT,
+                    "the merged file would be larger than the %d MiB that can be read back",
+                    MAX_LOADED_BYTES >> 20);
+    return ok || fail_memory(error);
+}

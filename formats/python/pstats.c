@@ -1,0 +1,235 @@
+/*
+ * Dumps of cProfile, profile, yappi, pyinstrument and profiling.sampling: one marshalled dict
+ *
+ *     (file, line, name): (primitive calls, calls, self, total, {caller: arc})
+ *
+ * in which an arc is (calls, primitive calls, self, total), or just a count.
+ */
+#include "formats/python/pstats.h"
+
+#include "formats/profkit/merged.h"
+#include "formats/python/marshal.h"
+
+struct dump {
+    struct marshal marshal;
+    struct draft *draft;
+    bool sampled;       /* by profiling.sampling */
+    bool counts_absent; /* as from pyinstrument */
+    bool counted_arcs;  /* the entry being read has arcs that are only counts */
+};
+
+bool pk_pstats_recognise(struct source *source)
+{
+    struct span head = source_peek(source);
+    position at = (position)head.text;
+    return marshal_type(at) == MARSHAL_DICT &&
+           (head.length == 1 || at[1] == MARSHAL_END || marshal_type(at + 1) == MARSHAL_TUPLE ||
+            marshal_type(at + 1) == MARSHAL_SMALL_TUPLE);
+}
+
+static position read_key(struct marshal *marshal, position at, uint32_t *function)
+{
+    *function = 0;
+    if (marshal_tuple_length(at) != 3)
+        return pk_marshal_fail(marshal, at, "a tuple (file, line, name)");
+    size_t number = marshal->referents.count;
+    int64_t file, line, name;
+    position next = marshal_enter(marshal, at);
+    next = marshal_string(marshal, next, &file);
+    next = marshal_integer(marshal, next, &line);
+    next = marshal_string(marshal, next, &name);
+    if (line != (int32_t)line)
+        return pk_marshal_fail(marshal, at, "a line number of at most 31 bits");
+    *function = part_function(
+        marshal->part,
+        (struct function){.name = (uint32_t)name, .file = (uint32_t)file, .line = (int32_t)line});
+    if (*at & MARSHAL_REFERABLE)
+        marshal->referents.items[number] = (struct referent){REFERENT_FUNCTION, *function};
+    return next;
+}
+
+static inline position read_function(struct marshal *marshal, position at, uint32_t *function)
+{
+    int64_t known;
+    if (!marshal_follow(marshal, at, REFERENT_FUNCTION, &known))
+        return read_key(marshal, at, function);
+    *function = (uint32_t)known;
+    return at + 5;
+}
+
+/* Writers disagree on the order of the two counts, but primitive calls are never the more. */
+__attribute__((always_inline)) static inline position
+read_figures(struct marshal *marshal, position at, profkit_figures *figures)
+{
+    int64_t first, second;
+    at = marshal_enter(marshal, at);
+    at = marshal_integer(marshal, at, &first);
+    at = marshal_integer(marshal, at, &second);
+    at = marshal_time(marshal, at, &figures->self);
+    at = marshal_time(marshal, at, &figures->total);
+    int64_t unknown = (first | second) >> 63;
+    figures->calls = MAX(first, second) | unknown;
+    figures->primitive_calls = MIN(first, second) | unknown;
+    figures->samples = PROFKIT_UNKNOWN;
+    figures->estimated = false;
+    return at;
+}
+
+static position read_other_arc(struct dump *dump, position at, profkit_figures *figures)
+{
+    struct marshal *marshal = &dump->marshal;
+    struct detour detour;
+    at = marshal_detour_begin(marshal, at, &detour);
+    if (marshal_tuple_length(at) == 4) {
+        at = read_figures(marshal, at, figures);
+    } else {
+        int64_t calls;
+        at = marshal_integer(marshal, at, &calls);
+        *figures = figures_of_total(0, true);
+        figures->calls = figures->primitive_calls = MAX(calls, PROFKIT_UNKNOWN);
+        dump->counted_arcs = true;
+    }
+    return marshal_detour_end(marshal, at, &detour);
+}
+
+static position read_callers(struct dump *dump, position at, uint32_t callee)
+{
+    struct marshal *marshal = &dump->marshal;
+    struct draft *draft = dump->draft;
+    if (marshal_type(at) != MARSHAL_DICT)
+        return pk_marshal_fail(marshal, at, "a dict of callers");
+    for (at = marshal_enter(marshal, at); *at != MARSHAL_END;) {
+        if (at >= marshal->end || !marshal_make_room(marshal) ||
+            !(array_reserve(&draft->arcs, draft->arcs.count + 1) ||
+              pk_source_fail_memory(marshal->source)))
+            return pk_marshal_fail(marshal, marshal->end, "a caller");
+        struct draft_arc *arc = &draft->arcs.items[draft->arcs.count++];
+        arc->ends.to = callee;
+        at = read_function(marshal, at, &arc->ends.from);
+        if (at[0] == MARSHAL_SMALL_TUPLE && at[1] == 4)
+            at = read_figures(marshal, at, &arc->figures);
+        else
+            at = read_other_arc(dump, at, &arc->figures);
+    }
+    return at + 1;
+}
+
+/* Shares a function's times out by calls. All of its total came in by the calls from others. */
+static void estimate_arcs(struct draft *draft, size_t first_arc, const profkit_figures *callee)
+{
+    int64_t outside_calls = callee->calls;
+    for (size_t i = first_arc; i < draft->arcs.count; i++) {
+        const struct draft_arc *arc = &draft->arcs.items[i];
+        if (arc->ends.from == arc->ends.to && outside_calls > 0)
+            outside_calls -= MAX(arc->figures.calls, 0);
+    }
+    for (size_t i = first_arc; i < draft->arcs.count; i++) {
+        struct draft_arc *arc = &draft->arcs.items[i];
+        if (!arc->figures.estimated)
+            continue;
+        int64_t calls = MAX(arc->figures.calls, 0);
+        int64_t among = arc->ends.from == arc->ends.to ? callee->calls : outside_calls;
+        arc->figures.self = value_share(callee->self, calls, callee->calls);
+        arc->figures.total = value_share(callee->total, calls, among);
+    }
+}
+
+static position read_entry(struct dump *dump, position at)
+{
+    struct marshal *marshal = &dump->marshal;
+    struct draft_function entry;
+    struct detour value, callers;
+    at = read_function(marshal, at, &entry.function);
+    at = marshal_detour_begin(marshal, at, &value);
+    if (marshal_tuple_length(at) != 5)
+        return pk_marshal_fail(marshal, at, "a tuple of two counts, two times and the callers");
+    at = read_figures(marshal, at, &entry.figures);
+
+    size_t first_arc = dump->draft->arcs.count;
+    dump->counted_arcs = false;
+    at = marshal_detour_begin(marshal, at, &callers);
+    at = read_callers(dump, at, entry.function);
+    at = marshal_detour_end(marshal, at, &callers);
+    if (dump->counted_arcs)
+        estimate_arcs(dump->draft, first_arc, &entry.figures);
+    else if (dump->draft->arcs.count > first_arc)
+        marshal->part->origins |= ORIGIN_TIMED_ARCS;
+
+    dump->counts_absent &= entry.figures.calls == PROFKIT_UNKNOWN;
+    if (!array_push(&dump->draft->functions, entry))
+        pk_part_fail_memory(marshal->part);
+    return marshal_detour_end(marshal, at, &value);
+}
+
+/* The entry ('__sampled__',): True. */
+static position read_marker(struct dump *dump, position at)
+{
+    struct marshal *marshal = &dump->marshal;
+    int64_t name;
+    position next = marshal_string(marshal, marshal_enter(marshal, at), &name);
+    if (*next != MARSHAL_TRUE ||
+        strcmp(profile_string(marshal->part->profile, (uint32_t)name), "__sampled__") != 0)
+        return pk_marshal_fail(marshal, next, "the marker of a sampled profile");
+    dump->sampled = true;
+    return next + 1;
+}
+
+static void check_end(const struct marshal *marshal, position at)
+{
+    size_t rest = (size_t)(marshal->end - at);
+    if (rest && !memcmp(at, MERGED_MAGIC, MIN(rest, MERGED_MAGIC_BYTES)))
+        pk_merged_fail_cut(marshal->source);
+    else if (rest)
+        pk_source_fail(marshal->source,
+                       "offset %td: more data follows the pstats dump; give each dump as its own "
+                       "input",
+                       at - marshal->start);
+}
+
+static void read_dump(struct dump *dump)
+{
+    struct marshal *marshal = &dump->marshal;
+    if (marshal_type(marshal->start) != MARSHAL_DICT) {
+        pk_source_fail(marshal->source, "offset 0: not a pstats dump");
+        return;
+    }
+    position at = marshal_enter(marshal, marshal->start);
+    while (at < marshal->end && *at != MARSHAL_END && marshal_make_room(marshal))
+        at = marshal_tuple_length(at) == 1 ? read_marker(dump, at) : read_entry(dump, at);
+    if (*at == MARSHAL_END)
+        check_end(marshal, at + 1);
+    else
+        pk_marshal_fail(marshal, marshal->end, "the end of the dict");
+}
+
+bool pk_pstats_read(const struct reading *reading)
+{
+    profkit_part *part = reading->part;
+    struct source *source = reading->source;
+    uint32_t metric = profkit_part_metric(part, "time", "ns", 0);
+    if (metric == NO_ID)
+        return pk_source_fail_memory(source);
+    if (!pk_source_load(source))
+        return false;
+
+    struct span bytes = source_peek(source);
+    struct dump dump = {
+        .marshal = {source, part, (position)bytes.text, (position)bytes.text + bytes.length},
+        .draft = &part->drafts.items[metric],
+        .counts_absent = true,
+    };
+    part->origins |= ORIGIN_PSTATS;
+    if (marshal_make_room(&dump.marshal))
+        read_dump(&dump);
+    pk_marshal_free(&dump.marshal);
+    if (source->failed || part->status != PROFKIT_OK)
+        return !source->failed;
+
+    if (dump.marshal.negative_time)
+        pk_part_warn(part, "negative times were read as zero; is the profiler's bias too high?");
+    if (dump.sampled)
+        return pk_pstats_correct_sampled(part) || pk_source_fail_memory(source);
+    if (dump.counts_absent)
+        return pk_pstats_correct_pyinstrument(part) || pk_source_fail_memory(source);
+    return true;
+}

@@ -1,0 +1,152 @@
+/* Corrections for the samplers that write pstats dumps. Both count recursion at every level. */
+#include "formats/python/pstats.h"
+
+/* What is known of one function in the draft. */
+struct summary {
+    int64_t total;     /* the sum over its entries */
+    int64_t bound;     /* its self time plus its calls to other functions */
+    int64_t recursive; /* the total of its calls to itself */
+    uint32_t entries;
+    uint32_t component;
+    bool in_cycle; /* with other functions */
+    bool done;
+};
+
+static int64_t saturating_sum(int64_t left, int64_t right)
+{
+    return value_add(&left, right) ? left : INT64_MAX;
+}
+
+static bool find_cycles(const struct draft *draft, struct summary *summaries, size_t count)
+{
+    struct pair *arcs = allocate(draft->arcs.count, sizeof *arcs);
+    for (size_t i = 0; arcs && i < draft->arcs.count; i++)
+        arcs[i] = draft->arcs.items[i].ends;
+    struct adjacency outgoing = {0};
+    uint32_t *components = NULL;
+    if (arcs && pk_adjacency_build(&outgoing, arcs, draft->arcs.count, count, OUTGOING))
+        components = pk_components(arcs, &outgoing, count);
+    bool ok = components;
+    for (size_t i = 0; ok && i < count; i++)
+        summaries[i].component = components[i];
+    for (size_t i = 0; ok && i < draft->arcs.count; i++)
+        if (arcs[i].from != arcs[i].to && components[arcs[i].from] == components[arcs[i].to])
+            summaries[arcs[i].from].in_cycle = true;
+    free(components);
+    pk_adjacency_free(&outgoing);
+    free(arcs);
+    return ok;
+}
+
+/* By function id, to be freed. */
+static struct summary *summarise(const profkit_part *part, const struct draft *draft)
+{
+    size_t count = part->profile->functions.count;
+    struct summary *summaries = allocate(count, sizeof *summaries);
+    if (!summaries || !find_cycles(draft, summaries, count)) {
+        free(summaries);
+        return NULL;
+    }
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        const struct draft_function *entry = &draft->functions.items[i];
+        struct summary *summary = &summaries[entry->function];
+        summary->entries++;
+        summary->total = saturating_sum(summary->total, entry->figures.total);
+        summary->bound = saturating_sum(summary->bound, entry->figures.self);
+    }
+    for (size_t i = 0; i < draft->arcs.count; i++) {
+        const struct draft_arc *arc = &draft->arcs.items[i];
+        struct summary *caller = &summaries[arc->ends.from];
+        int64_t *sum = arc->ends.from == arc->ends.to ? &caller->recursive : &caller->bound;
+        *sum = saturating_sum(*sum, arc->figures.total);
+    }
+    return summaries;
+}
+
+/* An arc within a cycle may have counted one sample several times. */
+static void mark_recursive_arcs(struct draft *draft, const struct summary *summaries)
+{
+    for (size_t i = 0; i < draft->arcs.count; i++) {
+        struct draft_arc *arc = &draft->arcs.items[i];
+        const struct summary *caller = &summaries[arc->ends.from];
+        arc->figures.estimated = caller->component == summaries[arc->ends.to].component;
+    }
+}
+
+/* Taking away the calls to itself leaves the outermost calls, unless it recurses through others. */
+bool pk_pstats_correct_pyinstrument(profkit_part *part)
+{
+    struct draft *draft = &part->drafts.items[0];
+    struct summary *summaries = summarise(part, draft);
+    if (!summaries)
+        return false;
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        profkit_figures *figures = &draft->functions.items[i].figures;
+        const struct summary *summary = &summaries[draft->functions.items[i].function];
+        if (figures->total - summary->recursive >= figures->self)
+            figures->total -= summary->recursive;
+        figures->estimated = summary->in_cycle;
+    }
+    mark_recursive_arcs(draft, summaries);
+    free(summaries);
+    return true;
+}
+
+/* The sampler has an entry for each executing line, and nowhere the function's first line. */
+static uint32_t without_line(profkit_part *part, uint32_t id)
+{
+    struct function function = part->profile->functions.items[id];
+    function.line = 0;
+    return profile_function(part->profile, function);
+}
+
+/* Its counts are samples: those in the line itself, and those with the line on the stack. */
+static bool convert_samples(profkit_part *part, struct draft *draft)
+{
+    int64_t most_samples = 1, their_time = 0;
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        struct draft_function *entry = &draft->functions.items[i];
+        if (entry->figures.calls >= most_samples) {
+            most_samples = entry->figures.calls;
+            their_time = entry->figures.total;
+        }
+        entry->figures.samples = entry->figures.primitive_calls;
+        entry->figures.calls = entry->figures.primitive_calls = PROFKIT_UNKNOWN;
+        entry->function = without_line(part, entry->function);
+        if (entry->function == NO_ID)
+            return false;
+    }
+    for (size_t i = 0; i < draft->arcs.count; i++) {
+        struct draft_arc *arc = &draft->arcs.items[i];
+        __int128_t time = (__int128_t)MAX(arc->figures.calls, 0) * their_time / most_samples;
+        arc->figures = figures_of_total((int64_t)MIN(time, INT64_MAX), false);
+        arc->ends.from = without_line(part, arc->ends.from);
+        arc->ends.to = without_line(part, arc->ends.to);
+        if (arc->ends.from == NO_ID || arc->ends.to == NO_ID)
+            return false;
+    }
+    return true;
+}
+
+/*
+ * The sum over a function's lines is too large if two of them are on one stack, and its bound is
+ * too large if it recurses through others. The smaller is exact unless both happen.
+ */
+bool pk_pstats_correct_sampled(profkit_part *part)
+{
+    struct draft *draft = &part->drafts.items[0];
+    struct summary *summaries = convert_samples(part, draft) ? summarise(part, draft) : NULL;
+    if (!summaries)
+        return false;
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        profkit_figures *figures = &draft->functions.items[i].figures;
+        struct summary *summary = &summaries[draft->functions.items[i].function];
+        figures->total = summary->done ? 0 : MIN(summary->total, summary->bound);
+        figures->estimated = summary->in_cycle && summary->entries > 1;
+        summary->done = true;
+    }
+    mark_recursive_arcs(draft, summaries);
+    part->origins |= ORIGIN_TIMED_ARCS;
+    free(summaries);
+    return true;
+}

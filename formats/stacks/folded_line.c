@@ -1,0 +1,84 @@
+#include "formats/stacks/folded_line.h"
+
+#include "formats/format.h"
+
+enum {
+    LINES_TO_RECOGNISE = 1000
+};
+
+/* Sentences put a space after a semicolon, and stacks do not. */
+static bool has_frames(struct span text)
+{
+    const char *end = text.text + text.length;
+    for (const char *at = text.text; (at = memchr(at, ';', (size_t)(end - at))) && ++at < end;)
+        if (!is_blank(*at))
+            return true;
+    return false;
+}
+
+/* A frame can start with either sign: V8 names private methods "#name". */
+static bool is_comment(struct span text)
+{
+    if (span_starts_with(text, "# ") || span_starts_with(text, "// "))
+        return true;
+    return (span_starts_with(text, "#") || span_starts_with(text, "//")) && !has_frames(text);
+}
+
+struct folded_line pk_folded_line(struct span text)
+{
+    struct folded_line line = {LINE_NOTHING};
+    struct span trimmed = span_trim(text);
+    if (!trimmed.length || is_comment(trimmed))
+        return line;
+    const char *end = trimmed.text + trimmed.length, *word = end;
+    while (word > text.text && !is_blank(word[-1]))
+        word--;
+    line.last_word = span_between(word, end);
+    line.stack = span_trim(span_between(text.text, word));
+
+    enum decimal_result result =
+        word > text.text ? pk_decimal_parse(line.last_word, &line.weight) : DECIMAL_MALFORMED;
+    bool is_label = span_ends_with(line.stack, ":") || span_ends_with(line.stack, " =");
+    if (result != DECIMAL_OK || line.weight.digits < 0) {
+        bool one_word = !memchr(line.stack.text, ' ', line.stack.length) && line.stack.length;
+        bool nearly_weighed = one_word && !is_label && is_digit(*word) && is_digit(end[-1]) &&
+                              strspn(word, "0123456789,") >= line.last_word.length;
+        line.kind = has_frames(trimmed) || nearly_weighed ? LINE_DAMAGED : LINE_CHATTER;
+    } else if (span_has(line.stack, ';') && !(is_label && !has_frames(line.stack))) {
+        line.kind = LINE_STACK;
+    } else {
+        line.kind = is_label ? LINE_CHATTER : LINE_FRAME;
+    }
+    return line;
+}
+
+bool pk_reads_as_prose(struct span frame)
+{
+    return span_has(frame, ' ') && !span_ends_with(frame, ")") && !span_ends_with(frame, "]") &&
+           !memmem(frame.text, frame.length, "::", 2);
+}
+
+/* Folded stacks have no signature: from the first stack on, most lines must be stacks. */
+bool pk_collapse_recognise(struct source *source)
+{
+    struct span head = source_peek(source);
+    size_t stacks = 0, frames = 0, others = 0;
+    const char *at = head.text, *end = at + head.length;
+    while (at < end && stacks < LINES_TO_RECOGNISE) {
+        struct span text = {at, strcspn(at, "\r\n")};
+        at += text.length + 1;
+        if (at <= end && !at[-1])
+            return false;
+        struct folded_line line = pk_folded_line(text);
+        bool runs_on = at > end && !source->ended;
+        if (line.kind == LINE_STACK || (runs_on && has_frames(text))) {
+            if (!stacks++)
+                others = 0;
+        } else if (line.kind == LINE_FRAME && (stacks || !pk_reads_as_prose(line.stack))) {
+            frames++;
+        } else if (line.kind != LINE_NOTHING && !runs_on) {
+            others++;
+        }
+    }
+    return stacks ? others <= stacks + frames + 10 : frames > others;
+}

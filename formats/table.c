@@ -1,0 +1,27 @@
+#include "base/options.h"
+#include "formats/format.h"
+
+/* In the order in which they are tried: the surest signature first. */
+static const struct format formats[] = {
+    {"profkit", pk_merged_recognise, pk_merged_read},
+    {"pstats", pk_pstats_recognise, pk_pstats_read},
+    {"collapse", pk_collapse_recognise, pk_collapse_read},
+};
+
+const struct format *pk_format_named(const char *name, profkit_error *error)
+{
+    return choose(formats, name, "input format", error);
+}
+
+const struct format *pk_format_of(struct source *source, const struct format *named)
+{
+    if (!source_peek(source).length)
+        pk_source_fail(source, "offset 0: the file is empty; was its writer killed?");
+    /* A merged file stands for its parts, so it is welcome whichever format was named. */
+    for (size_t i = 0; i < (named ? 1 : COUNT_OF(formats)) && !source->failed; i++)
+        if (formats[i].recognise(source))
+            return &formats[i];
+    if (!named)
+        pk_source_fail(source, "offset 0: not a profile in any format that profkit reads");
+    return source->failed ? NULL : named;
+}

@@ -1,0 +1,142 @@
+/* Loading a set of inputs so that every part counts once. */
+#include "base/natural.h"
+#include "base/options.h"
+#include "load/workers.h"
+#include "model/order.h"
+
+#include <sys/stat.h>
+
+struct load {
+    struct task *tasks; /* in natural order */
+    size_t count;
+    profkit_load_options options;
+    const struct format *format;
+    profkit_error *error;
+};
+
+static int compare_tasks(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    return pk_natural_compare(a->input->path, b->input->path);
+}
+
+/* One stream after another has the same name, and says nothing about where it came from. */
+static bool names_a_stream(const char *name)
+{
+    struct span path = span_of(name);
+    return !strcmp(name, "-") || !strcmp(name, "/dev/stdin") ||
+           span_starts_with(path, "/dev/fd/") || span_starts_with(path, "/proc/self/fd/");
+}
+
+/* Leaves out the file of a part that a merged input holds as well. */
+static bool leave_out(const struct load *load, const char *name)
+{
+    struct task key = {.input = &(struct input){.path = name}};
+    struct task *task = bsearch(&key, load->tasks, load->count, sizeof key, compare_tasks);
+    if (!task || !task->is_part)
+        return fail(load->error, PROFKIT_ERROR_MERGE,
+                    "%s is in two of the merged inputs and would count twice; leave one out", name);
+    task->is_part = false;
+    struct text notice = {0};
+    pk_text_append_printable(&notice, name);
+    text_add(&notice, " is in a merged input already and counts once");
+    task->problem = notice.bytes.items;
+    return !notice.failed || fail_memory(load->error);
+}
+
+/* A part with the same name and figures as another is the same part. */
+static bool find_repeats(const struct load *load, const profkit_profile *profile, bool *found)
+{
+    size_t own_parts = 0;
+    for (size_t i = 0; i < load->count; i++)
+        own_parts += load->tasks[i].is_part;
+    *found = false;
+    if (load->count == 1 || own_parts == profile->parts.count)
+        return true;
+
+    struct order parts;
+    bool ok = pk_order_parts(&parts, profile) || fail_memory(load->error);
+    for (size_t rank = 0; ok && rank < parts.count; rank++) {
+        const char *name = profile->parts.items[parts.ids[rank]].name;
+        if (parts.ranks[parts.ids[rank]] != rank && !names_a_stream(name)) {
+            *found = true;
+            ok = leave_out(load, name);
+        }
+    }
+    pk_order_free(&parts);
+    return ok;
+}
+
+/* A sum cannot be taken apart, so once repeats show, it is made again without them. */
+static profkit_profile *load_once_each(const struct load *load)
+{
+    for (;;) {
+        profkit_profile *profile =
+            pk_run_tasks(load->tasks, load->count, load->format, &load->options, load->error);
+        bool repeats = false;
+        bool ok = profile && find_repeats(load, profile, &repeats);
+        if (ok && !repeats)
+            return profile;
+        profkit_profile_free(profile);
+        if (!ok)
+            return NULL;
+    }
+}
+
+/* Tells the caller what was left out. False if that is everything. */
+static bool report(const struct load *load)
+{
+    size_t left_out = 0;
+    for (size_t i = 0; i < load->count; i++) {
+        const char *problem = load->tasks[i].problem;
+        left_out += problem != NULL;
+        if (problem && load->options.notice)
+            load->options.notice(load->options.context, problem);
+    }
+    return !left_out || left_out < load->count ||
+           fail(load->error, PROFKIT_ERROR_INPUT, "none of the inputs could be read");
+}
+
+static bool prepare(struct load *load, const profkit_inputs *inputs,
+                    const profkit_load_options *given)
+{
+    profkit_load_options *options = &load->options;
+    if (!pk_options_copy(options, sizeof *options, given, load->error) ||
+        !pk_path_rules_check(options->path_maps, options->path_map_count, load->error))
+        return false;
+    load->format = options->format ? pk_format_named(options->format, load->error) : NULL;
+    if (options->format && !load->format)
+        return false;
+
+    load->tasks = allocate(inputs->files.count, sizeof *load->tasks);
+    if (!load->tasks)
+        return fail_memory(load->error);
+    for (; load->count < inputs->files.count; load->count++)
+        load->tasks[load->count].input = &inputs->files.items[load->count];
+    qsort(load->tasks, load->count, sizeof *load->tasks, compare_tasks);
+    return true;
+}
+
+profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_options *options,
+                              profkit_error *error)
+{
+    struct load load = {.error = error};
+    profkit_profile *profile = prepare(&load, inputs, options) ? load_once_each(&load) : NULL;
+    if (profile && !report(&load)) {
+        profkit_profile_free(profile);
+        profile = NULL;
+    }
+    for (size_t i = 0; i < load.count; i++)
+        free(load.tasks[i].problem);
+    free(load.tasks);
+    return profile;
+}
+
+const char *profkit_detect(const char *path)
+{
+    struct source source = {0};
+    const struct format *format =
+        pk_source_open(&source, path, NULL) ? pk_format_of(&source, NULL) : NULL;
+    pk_source_free(&source);
+    return format ? format->name : NULL;
+}

@@ -1,0 +1,164 @@
+/* Each worker takes the next file and reads it into its own profile; those merge in a tree. */
+#include "load/workers.h"
+
+#include "base/cpus.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum {
+    MAX_WORKERS = 256
+};
+
+struct job {
+    struct task *tasks;
+    size_t task_count;
+    const struct format *format;
+    const profkit_load_options *options;
+    atomic_size_t next_task;
+
+    pthread_mutex_t lock; /* guards the rest */
+    profkit_progress progress;
+    size_t failed_task; /* SIZE_MAX while all is well */
+    profkit_error *error;
+};
+
+/* The share of the workers that one thread starts and collects, itself included. */
+struct crew {
+    struct job *job;
+    size_t size;
+    profkit_profile *profile;
+};
+
+/* Every earlier task has been taken and will finish, so the first failure is always found. */
+static void abandon(struct job *job, size_t task, const profkit_error *error)
+{
+    atomic_store(&job->next_task, job->task_count);
+    pthread_mutex_lock(&job->lock);
+    if (task < job->failed_task) {
+        job->failed_task = task;
+        if (job->error)
+            *job->error = *error;
+    }
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void advance(struct job *job, size_t files, uint64_t bytes)
+{
+    pthread_mutex_lock(&job->lock);
+    job->progress.files_done += files;
+    job->progress.bytes_done = MIN(job->progress.bytes_done + bytes, job->progress.bytes);
+    job->options->progress(job->options->context, &job->progress);
+    pthread_mutex_unlock(&job->lock);
+}
+
+static void on_read(void *job, uint64_t bytes)
+{
+    advance(job, 0, bytes);
+}
+
+static bool read_task(const struct job *job, struct task *task, struct source *source,
+                      profkit_part *part, profkit_error *error)
+{
+    const struct format *format =
+        pk_source_open(source, task->input->path, error) ? pk_format_of(source, job->format) : NULL;
+    bool ok = format && format->read(&(struct reading){source, part, job->format != NULL});
+    pk_source_close(source);
+    if (!ok) {
+        profkit_part_discard(part);
+        return false;
+    }
+    size_t parts_before = part->profile->parts.count;
+    ok = profkit_part_commit(part, task->input->path, error);
+    task->is_part = part->profile->parts.count > parts_before;
+    return ok;
+}
+
+static bool skip(const struct job *job, struct task *task, profkit_error *error)
+{
+    if (!job->options->skip_bad || error->status != PROFKIT_ERROR_INPUT || task->input->required)
+        return false;
+    if (asprintf(&task->problem, "skipped %s", error->message) >= 0)
+        return true;
+    task->problem = NULL;
+    return fail_memory(error);
+}
+
+/* NULL if this worker failed, which may have left its profile half changed. */
+static profkit_profile *work(struct job *job)
+{
+    profkit_error error;
+    profkit_profile *profile = profkit_profile_new(&error);
+    profkit_part *part = profile ? profkit_part_new(profile, &error) : NULL;
+    struct source source = {.on_read = job->options->progress ? on_read : NULL, .context = job};
+    bool ok = part;
+    if (ok)
+        part->paths = (struct path_map){.rules = job->options->path_maps,
+                                        .rule_count = job->options->path_map_count};
+    size_t next = 0;
+    while (ok && (next = atomic_fetch_add(&job->next_task, 1)) < job->task_count) {
+        struct task *task = &job->tasks[next];
+        ok =
+            task->problem || read_task(job, task, &source, part, &error) || skip(job, task, &error);
+        if (job->options->progress)
+            advance(job, 1, 0);
+    }
+    pk_source_free(&source);
+    profkit_part_free(part);
+    if (ok)
+        return profile;
+    abandon(job, next, &error);
+    profkit_profile_free(profile);
+    return NULL;
+}
+
+/* Hands half of the crew to a new thread. If none can be had, the others take its files. */
+static void *run_crew(void *argument) // NOLINT(misc-no-recursion): halves at each level
+{
+    struct crew *crew = argument;
+    if (crew->size == 1) {
+        crew->profile = work(crew->job);
+        return NULL;
+    }
+    struct crew half = {crew->job, crew->size / 2, NULL};
+    crew->size -= half.size;
+    pthread_t thread;
+    bool started = !pthread_create(&thread, NULL, run_crew, &half);
+    run_crew(crew);
+    if (started)
+        pthread_join(thread, NULL);
+
+    profkit_error error;
+    if (crew->profile && half.profile &&
+        !profkit_profile_merge(crew->profile, half.profile, &error)) {
+        abandon(crew->job, crew->job->task_count, &error);
+        profkit_profile_free(crew->profile);
+        crew->profile = NULL;
+    }
+    profkit_profile_free(half.profile);
+    return NULL;
+}
+
+profkit_profile *pk_run_tasks(struct task *tasks, size_t count, const struct format *format,
+                              const profkit_load_options *options, profkit_error *error)
+{
+    struct job job = {tasks,
+                      count,
+                      format,
+                      options,
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .progress.files = count,
+                      .failed_task = SIZE_MAX,
+                      .error = error};
+    for (size_t i = 0; i < count; i++)
+        job.progress.bytes += tasks[i].input->bytes;
+
+    size_t threads = count < 2 ? 1 : options->threads ? options->threads : pk_usable_cpus();
+    struct crew crew = {&job, MAX(MIN(MIN(threads, count), MAX_WORKERS), 1), NULL};
+    run_crew(&crew);
+    pthread_mutex_destroy(&job.lock);
+    if (job.failed_task == SIZE_MAX)
+        return crew.profile;
+    profkit_profile_free(crew.profile);
+    return NULL;
+}

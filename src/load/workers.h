@@ -1,0 +1,18 @@
+/* Reading a list of files on several threads. */
+#ifndef LOAD_WORKERS_H
+#define LOAD_WORKERS_H
+
+#include "formats/format.h"
+#include "load/inputs.h"
+
+struct task {
+    const struct input *input;
+    char *problem; /* why it was left out, to be freed; a task that has one is not read */
+    bool is_part;  /* it was read, and made one part under its own name */
+};
+
+/* Reads the tasks in order and merges them. The error is that of the first that fails. */
+profkit_profile *pk_run_tasks(struct task *tasks, size_t count, const struct format *format,
+                              const profkit_load_options *options, profkit_error *error);
+
+#endif
