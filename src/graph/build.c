@@ -1,0 +1,198 @@
+/* One view of both stores. */
+#include "graph/quantity.h"
+#include "graph/stack_sums.h"
+#include "graph/summary.h"
+#include "model/measure.h"
+#include "model/order.h"
+
+/* Rounding and the profiler's own overhead make smaller excesses in most real dumps. */
+#define EXCESS_WORTH_A_WARNING 0.1 /* percent */
+
+/* What the arc table says of one function. */
+struct traffic {
+    int64_t calls_in, total_in, total_out; /* the totals leave out calls to itself */
+    bool has_arcs;
+    uint32_t node;
+};
+
+struct build {
+    profkit_graph *graph;
+    const struct measure *measure;
+    profkit_error *error;
+    struct traffic *traffic; /* by function */
+    struct stack_sums stacks;
+};
+
+static bool count_traffic(struct build *build)
+{
+    const struct measure *measure = build->measure;
+    bool ok = true;
+    for (size_t arc = 0; arc < measure->arcs.pairs.count; arc++) {
+        struct pair ends = measure->arcs.pairs.items[arc];
+        const profkit_figures *figures = &measure->arc_figures.items[arc];
+        struct traffic *caller = &build->traffic[ends.from], *callee = &build->traffic[ends.to];
+        caller->has_arcs = callee->has_arcs = true;
+        ok &= value_add(&callee->calls_in, figures->calls);
+        if (caller != callee) {
+            ok &= value_add(&callee->total_in, MAX(figures->total, 0));
+            ok &= value_add(&caller->total_out, MAX(figures->total, 0));
+        }
+    }
+    return ok || fail_overflow(build->error);
+}
+
+/* Calls that no arc accounts for came from outside the profile. */
+static int64_t entry_from_arcs(const profkit_figures *figures, const struct traffic *traffic)
+{
+    int64_t unexplained = figures->total - traffic->total_in;
+    if (figures->calls == PROFKIT_UNKNOWN || traffic->calls_in == PROFKIT_UNKNOWN)
+        return unexplained > figures->total / 100 ? unexplained : NO_ENTRY;
+    if (figures->calls <= traffic->calls_in)
+        return NO_ENTRY;
+    /* Under recursion the arcs count some time twice, and explain too much. */
+    return MAX(unexplained, value_share(MAX(figures->total, 0), figures->calls - traffic->calls_in,
+                                        figures->calls));
+}
+
+static profkit_function describe(const profkit_profile *profile, uint32_t id)
+{
+    const struct function *function = &profile->functions.items[id];
+    return (profkit_function){
+        profile_string(profile, function->name), profile_string(profile, function->file),
+        profile_string(profile, function->module), function->line, (profkit_kind)function->kind};
+}
+
+static bool add_node(struct build *build, uint32_t id)
+{
+    profkit_graph *graph = build->graph;
+    const struct function_cost *cost = measure_cost(build->measure, id);
+    struct traffic *traffic = &build->traffic[id];
+    bool in_stacks = build->stacks.functions && is_weighed(&build->stacks.functions[id]);
+    traffic->node = NO_ID;
+    if (!cost->listed && !traffic->has_arcs && !in_stacks)
+        return true;
+
+    struct node node = {{describe(graph->profile, id), cost->figures}, id, NO_ENTRY};
+    profkit_figures *figures = &node.public.figures;
+    if (cost->listed) {
+        node.entry = entry_from_arcs(figures, traffic);
+    } else if (traffic->has_arcs) {
+        /* It is only named as a caller. */
+        *figures = figures_of_total(MAX(traffic->total_in, traffic->total_out), true);
+        figures->self = 0;
+    }
+    if (in_stacks && !figures_add(figures, &build->stacks.functions[id]))
+        return fail_overflow(build->error);
+    traffic->node = (uint32_t)graph->nodes.count;
+    return array_push(&graph->nodes, node) || fail_memory(build->error);
+}
+
+static bool add_nodes(struct build *build)
+{
+    struct order order;
+    bool ok = (pk_order_functions(&order, build->graph->profile) &&
+               array_reserve(&build->graph->nodes, order.count)) ||
+              fail_memory(build->error);
+    for (size_t rank = 0; ok && rank < order.count; rank++)
+        ok = add_node(build, order.ids[rank]);
+    pk_order_free(&order);
+    return ok;
+}
+
+static void add_edge(struct build *build, struct pair ends, const profkit_figures *figures)
+{
+    profkit_graph *graph = build->graph;
+    uint32_t callee = build->traffic[ends.to].node;
+    if (ends.from == NO_ID) {
+        int64_t *entry = &graph->nodes.items[callee].entry;
+        *entry = MAX(*entry, figures->total);
+    } else if (build->traffic[ends.from].node != NO_ID) {
+        graph->edges.items[graph->edges.count++] =
+            (profkit_edge){build->traffic[ends.from].node, callee, *figures, false};
+    }
+}
+
+static bool add_edges(struct build *build)
+{
+    const struct pair_table *arcs = &build->measure->arcs, *stack_arcs = &build->stacks.arcs;
+    if (!array_reserve(&build->graph->edges, arcs->pairs.count + stack_arcs->pairs.count))
+        return fail_memory(build->error);
+    for (size_t arc = 0; arc < arcs->pairs.count; arc++)
+        add_edge(build, arcs->pairs.items[arc], &build->measure->arc_figures.items[arc]);
+    for (size_t arc = 0; arc < stack_arcs->pairs.count; arc++)
+        if (is_weighed(&build->stacks.arc_figures[arc]))
+            add_edge(build, stack_arcs->pairs.items[arc], &build->stacks.arc_figures[arc]);
+    return true;
+}
+
+static void warn(profkit_graph *graph, const profkit_node *worst, size_t count)
+{
+    struct text text = {0};
+    const profkit_figures *figures = &worst->figures;
+    pk_text_printf(&text, "the data is inconsistent: %.100s has a total of ", worst->function.name);
+    pk_text_append_quantity(&text, graph->metrics.items, figures->total);
+    text_add(&text, figures->total > figures->self ? ", but all self values add up to "
+                                                   : ", but its self value is ");
+    int64_t capped = figures->total > figures->self ? graph_total(graph) : figures->self;
+    pk_text_append_quantity(&text, graph->metrics.items, capped);
+    if (figures->total > capped) {
+        text_add(&text, ", so ");
+        pk_text_append_quantity(&text, graph->metrics.items, figures->total - capped);
+        text_add(&text, " are attributed to no function");
+    }
+    pk_text_printf(&text, "; %zu %s capped to lie between self and 100%%", count,
+                   count == 1 ? "total is" : "totals are");
+    pk_printable_copy(graph->warning, sizeof graph->warning, text_string(&text));
+    text_free(&text);
+}
+
+/* Self <= total <= 100%, whatever the file says. */
+static void cap_nodes(profkit_graph *graph)
+{
+    profkit_node worst;
+    int64_t largest = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        profkit_node *node = &graph->nodes.items[i].public;
+        if (node->figures.total == PROFKIT_UNKNOWN)
+            continue;
+        int64_t capped = MIN(MAX(node->figures.total, node->figures.self), graph_total(graph));
+        int64_t excess = llabs(node->figures.total - capped);
+        count += excess != 0;
+        if (excess > largest) {
+            largest = excess;
+            worst = *node;
+        }
+        node->figures.total = capped;
+    }
+    if (largest && reaches_percent(graph, largest, EXCESS_WORTH_A_WARNING))
+        warn(graph, &worst, count);
+}
+
+static bool fill(profkit_graph *graph, profkit_error *error)
+{
+    struct build build = {.graph = graph, .measure = graph->measure, .error = error};
+    build.traffic = allocate(graph->profile->functions.count, sizeof *build.traffic);
+    bool ok = (build.traffic || fail_memory(error)) && count_traffic(&build) &&
+              pk_stack_sums(&build.stacks, graph->profile, build.measure, error) &&
+              add_nodes(&build) && add_edges(&build);
+    free(build.traffic);
+    pk_stack_sums_free(&build.stacks);
+    graph->function_count = graph->nodes.count;
+    cap_nodes(graph);
+    return ok;
+}
+
+profkit_graph *profkit_graph_new(const profkit_profile *profile, const char *metric,
+                                 profkit_error *error)
+{
+    profkit_graph *graph = calloc(1, sizeof *graph);
+    if (!graph)
+        return null_memory(error);
+    graph->profile = profile;
+    if (pk_graph_summarise(graph, metric, error) && (!graph->measure || fill(graph, error)) &&
+        pk_graph_link(graph, error))
+        return graph;
+    profkit_graph_free(graph);
+    return NULL;
+}

@@ -1,0 +1,130 @@
+/* A graph's structure and accessors. build.c fills one from a profile. */
+#include "graph/graph.h"
+
+#include "model/measure.h"
+
+#include <math.h>
+
+void profkit_graph_free(profkit_graph *graph)
+{
+    if (!graph)
+        return;
+    free(graph->metrics.items);
+    free(graph->parts.items);
+    free(graph->nodes.items);
+    free(graph->edges.items);
+    pk_adjacency_free(&graph->outgoing);
+    pk_adjacency_free(&graph->incoming);
+    free(graph->components);
+    free(graph);
+}
+
+const profkit_metric *profkit_graph_metric(const profkit_graph *graph, size_t index)
+{
+    return index < graph->metrics.count ? &graph->metrics.items[index] : NULL;
+}
+
+const profkit_node *profkit_graph_node(const profkit_graph *graph, size_t index)
+{
+    return index < graph->nodes.count ? &graph->nodes.items[index].public : NULL;
+}
+
+const profkit_edge *profkit_graph_edge(const profkit_graph *graph, size_t index)
+{
+    return index < graph->edges.count ? &graph->edges.items[index] : NULL;
+}
+
+const profkit_part_total *profkit_graph_part(const profkit_graph *graph, size_t index)
+{
+    return index < graph->parts.count ? &graph->parts.items[index] : NULL;
+}
+
+const char *profkit_graph_warning(const profkit_graph *graph)
+{
+    return graph->warning[0] ? graph->warning : NULL;
+}
+
+static profkit_spread describe(const profkit_graph *graph, const struct spread *spread)
+{
+    profkit_spread result = {0};
+    size_t count = graph->parts.count;
+    if (!spread->part_count)
+        return result;
+    result.max = spread->max;
+    result.max_part = graph->profile->parts.items[spread->max_part].name;
+    if (spread->part_count == count) {
+        result.min = spread->min;
+        result.min_part = graph->profile->parts.items[spread->min_part].name;
+    }
+    /* Squares about the whole part of the mean stay exact, so nothing cancels in floating point. */
+    uint64_t whole = (uint64_t)spread->sum / count, remainder = (uint64_t)spread->sum % count;
+    __uint128_t squares =
+        spread->squares - (__uint128_t)whole * ((uint64_t)spread->sum + remainder);
+    double fraction = (double)remainder / (double)count;
+    result.mean = (double)whole + fraction;
+    result.stddev = sqrt(fmax((double)squares / (double)count - fraction * fraction, 0));
+    return result;
+}
+
+bool profkit_graph_spread(const profkit_graph *graph, size_t node, profkit_spread *self,
+                          profkit_spread *total)
+{
+    if (node >= graph->nodes.count)
+        return false;
+    const struct function_cost *cost =
+        measure_cost(graph->measure, graph->nodes.items[node].function);
+    /* A path map can unite two functions of one merged part, whose sum there was never kept. */
+    if (cost->total.part_count > graph->parts.count ||
+        (!cost->total.part_count && node_weight(graph, node)) ||
+        node_figures(graph, node)->total == PROFKIT_UNKNOWN)
+        return false;
+    *self = describe(graph, &cost->self);
+    *total = describe(graph, &cost->total);
+    return true;
+}
+
+uint32_t pk_heaviest_edge(const profkit_graph *graph, uint32_t node, enum direction direction)
+{
+    const struct adjacency *lists = direction == OUTGOING ? &graph->outgoing : &graph->incoming;
+    uint32_t heaviest = NO_ID;
+    int64_t most = -1;
+    for (uint32_t i = lists->start[node]; i < lists->start[node + 1]; i++) {
+        const profkit_edge *edge = &graph->edges.items[lists->links[i]];
+        if (edge->caller != edge->callee && edge_weight(graph, edge) > most) {
+            most = edge_weight(graph, edge);
+            heaviest = lists->links[i];
+        }
+    }
+    return heaviest;
+}
+
+static bool copy_summary(profkit_graph *copy, const profkit_graph *graph)
+{
+    copy->profile = graph->profile;
+    copy->measure = graph->measure;
+    memcpy(copy->warning, graph->warning, sizeof copy->warning);
+    copy->function_count = graph->function_count;
+    copy->node_threshold = graph->node_threshold;
+    copy->edge_threshold = graph->edge_threshold;
+    bool ok = true;
+    for (size_t i = 0; ok && i < graph->metrics.count; i++)
+        ok = array_push(&copy->metrics, graph->metrics.items[i]);
+    for (size_t i = 0; ok && i < graph->parts.count; i++)
+        ok = array_push(&copy->parts, graph->parts.items[i]);
+    return ok;
+}
+
+profkit_graph *pk_graph_derive(const profkit_graph *graph, const bool *keep, uint32_t *ids,
+                               profkit_error *error)
+{
+    profkit_graph *derived = calloc(1, sizeof *derived);
+    bool ok = derived && ids && copy_summary(derived, graph);
+    for (size_t node = 0; ok && node < graph->nodes.count; node++) {
+        ids[node] = keep[node] ? (uint32_t)derived->nodes.count : NO_ID;
+        ok = !keep[node] || array_push(&derived->nodes, graph->nodes.items[node]);
+    }
+    if (ok)
+        return derived;
+    profkit_graph_free(derived);
+    return null_memory(error);
+}

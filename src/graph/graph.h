@@ -1,0 +1,90 @@
+/* The view: nodes and edges with final figures, in an order that depends on content alone. */
+#ifndef GRAPH_GRAPH_H
+#define GRAPH_GRAPH_H
+
+#include "base/digraph.h"
+#include "model/profile.h"
+
+#include <profkit/graph.h>
+
+enum {
+    NO_ENTRY = -1
+};
+
+struct node {
+    profkit_node public;
+    uint32_t function; /* its id in the profile */
+    int64_t entry;     /* the cost that reaches it from outside the graph, or NO_ENTRY */
+};
+
+struct profkit_graph {
+    const profkit_profile *profile;
+    const struct measure *measure; /* NULL for a profile with nothing in it */
+    ARRAY(profkit_metric) metrics;
+    ARRAY(profkit_part_total) parts;
+    char warning[512];
+    size_t function_count;                 /* before any pruning */
+    double node_threshold, edge_threshold; /* that it was pruned with */
+
+    ARRAY(struct node) nodes;
+    ARRAY(profkit_edge) edges;
+
+    /* Set by pk_graph_link. Edges are sorted, so outgoing.links[i] is i. */
+    struct adjacency outgoing, incoming;
+    uint32_t *components; /* nodes with the same number are in one cycle */
+};
+
+/*
+ * Completes a graph whose nodes and edges are filled in, direct edges first. It unites repeated
+ * edges, caps them, and gives an entry to each cycle or node that nothing leads to.
+ */
+bool pk_graph_link(profkit_graph *graph, profkit_error *error);
+
+/*
+ * Starts a graph with the kept nodes and no edges. Sets `ids` to the new id of each node, or
+ * NO_ID.
+ */
+profkit_graph *pk_graph_derive(const profkit_graph *graph, const bool *keep, uint32_t *ids,
+                               profkit_error *error);
+
+/* The kept nodes and the edges between them. */
+profkit_graph *pk_graph_subset(const profkit_graph *graph, const bool *keep, profkit_error *error);
+
+static inline int64_t graph_total(const profkit_graph *graph)
+{
+    return graph->metrics.items[0].total;
+}
+
+static inline const profkit_figures *node_figures(const profkit_graph *graph, size_t node)
+{
+    return &graph->nodes.items[node].public.figures;
+}
+
+static inline const profkit_function *node_function(const profkit_graph *graph, size_t node)
+{
+    return &graph->nodes.items[node].public.function;
+}
+
+/* The total, or the best stand-in for one that is unknown. */
+static inline int64_t node_weight(const profkit_graph *graph, size_t node)
+{
+    return MAX(node_figures(graph, node)->total, node_figures(graph, node)->self);
+}
+
+static inline int64_t edge_weight(const profkit_graph *graph, const profkit_edge *edge)
+{
+    if (edge->figures.total != PROFKIT_UNKNOWN)
+        return edge->figures.total;
+    return MIN(node_weight(graph, edge->caller), node_weight(graph, edge->callee));
+}
+
+static inline bool reaches_percent(const profkit_graph *graph, int64_t value, double percent)
+{
+    /* The slack keeps exactly 0.7% from falling short of the double nearest to 0.7. */
+    return (double)value * 100 >= percent * (double)graph_total(graph) * (1 - 1e-15);
+}
+
+/* Of a node's edges in one direction, the heaviest that is no loop; NO_ID if there is none. */
+uint32_t pk_heaviest_edge(const profkit_graph *graph, uint32_t node, enum direction direction);
+
+#endif

@@ -1,0 +1,156 @@
+/* Deciding which nodes stay: by cost and path, then by root and leaf, then by number. */
+#include "base/options.h"
+#include "graph/bridge.h"
+#include "graph/names.h"
+
+struct pruning {
+    const profkit_graph *whole;
+    profkit_graph *graph; /* the result so far */
+    profkit_prune_options options;
+    profkit_error *error;
+};
+
+/* Takes `next` as the result so far, and frees the `keep` that it was made with. */
+static bool advance(struct pruning *pruning, profkit_graph *next, bool *keep)
+{
+    free(keep);
+    profkit_graph_free(pruning->graph);
+    pruning->graph = next;
+    return next;
+}
+
+/* As in gprof2dot: a source file must start with the path, and a module need only hold it. */
+static bool is_under_paths(const profkit_function *function, const profkit_prune_options *options)
+{
+    bool is_source = function->line || is_built_in(function);
+    for (size_t i = 0; i < options->path_count; i++) {
+        const char *path = options->paths[i], *found = strstr(function->file, path);
+        if ((found && (found == function->file || !is_source)) || strstr(function->module, path))
+            return true;
+    }
+    return !options->path_count || (!*function->file && !*function->module);
+}
+
+static bool keep_costly(struct pruning *pruning)
+{
+    const profkit_graph *graph = pruning->whole;
+    const profkit_prune_options *options = &pruning->options;
+    bool *keep = allocate(graph->nodes.count, sizeof *keep);
+    if (!keep)
+        return fail_memory(pruning->error);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        keep[node] = reaches_percent(graph, node_weight(graph, node), options->node_threshold) &&
+                     is_under_paths(node_function(graph, node), options);
+    return advance(pruning, pk_graph_bridge(graph, keep, options->edge_threshold, pruning->error),
+                   keep);
+}
+
+/* Widens `keep` breadth first, by at most `depth` edges. */
+static bool spread_out(const profkit_graph *graph, enum direction direction, size_t depth,
+                       bool *keep)
+{
+    const struct adjacency *lists = direction == OUTGOING ? &graph->outgoing : &graph->incoming;
+    uint32_t *queue = allocate(graph->nodes.count, sizeof *queue);
+    if (!queue)
+        return false;
+    size_t count = 0, next = 0;
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        if (keep[node])
+            queue[count++] = node;
+    for (; depth && next < count; depth--) {
+        for (size_t level_end = count; next < level_end; next++) {
+            for (uint32_t i = lists->start[queue[next]]; i < lists->start[queue[next] + 1]; i++) {
+                const profkit_edge *edge = &graph->edges.items[lists->links[i]];
+                uint32_t node = direction == OUTGOING ? edge->callee : edge->caller;
+                if (!keep[node])
+                    queue[count++] = node;
+                keep[node] = true;
+            }
+        }
+    }
+    free(queue);
+    return true;
+}
+
+static bool fail_unmatched(const struct pruning *pruning, const char *role, const char *pattern)
+{
+    size_t count = 0;
+    free(pk_match_nodes(pruning->whole, pattern, &count));
+    return fail(pruning->error, PROFKIT_ERROR_INPUT, "the %s '%s' matches %s", role, pattern,
+                count ? "only functions that were pruned; try -n 0 -e 0"
+                      : "no function; --list-functions + shows their names");
+}
+
+static bool keep_related(struct pruning *pruning, const char *pattern, enum direction direction)
+{
+    if (!pattern || !*pattern)
+        return true;
+    profkit_graph *graph = pruning->graph;
+    size_t count = 0, depth = pruning->options.limit_depth ? pruning->options.depth : SIZE_MAX;
+    bool *keep = pk_match_nodes(graph, pattern, &count);
+    for (size_t node = 0; keep && direction == OUTGOING && node < graph->nodes.count; node++)
+        graph->nodes.items[node].entry = keep[node] ? node_weight(graph, node) : NO_ENTRY;
+    bool ok = (keep && spread_out(graph, direction, depth, keep)) || fail_memory(pruning->error);
+    ok = ok && (count || fail_unmatched(pruning, direction == OUTGOING ? "root" : "leaf", pattern));
+    return advance(pruning, ok ? pk_graph_subset(graph, keep, pruning->error) : NULL, keep);
+}
+
+struct candidate {
+    double interest;
+    uint32_t node;
+};
+
+/* Cost that stays in a node or forks there tells the most, so mere wrappers go first. */
+static double interest(const profkit_graph *graph, uint32_t node)
+{
+    uint32_t heaviest = pk_heaviest_edge(graph, node, OUTGOING);
+    double weight = (double)node_weight(graph, node);
+    double passed_on =
+        heaviest == NO_ID ? 0 : (double)edge_weight(graph, &graph->edges.items[heaviest]);
+    double own = MAX(weight - passed_on, (double)node_figures(graph, node)->self);
+    return own + weight / 8 + 2 * (double)MAX(graph->nodes.items[node].entry, 0);
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+    return a->interest != b->interest ? COMPARE(b->interest, a->interest)
+                                      : COMPARE(a->node, b->node);
+}
+
+static bool keep_most_telling(struct pruning *pruning)
+{
+    const profkit_graph *graph = pruning->graph;
+    size_t count = graph->nodes.count, limit = pruning->options.max_nodes, leaf_count;
+    if (!limit || count <= limit)
+        return true;
+    const char *leaf = pruning->options.leaf;
+    bool *keep = leaf ? pk_match_nodes(graph, leaf, &leaf_count) : allocate(count, sizeof *keep);
+    struct candidate *candidates = keep ? allocate(count, sizeof *candidates) : NULL;
+    if (!candidates)
+        return advance(pruning, null_memory(pruning->error), keep);
+    /* A leaf that was asked for outranks all else. */
+    for (uint32_t node = 0; node < count; node++)
+        candidates[node] = (struct candidate){
+            interest(graph, node) + (keep[node] ? 4 * (double)graph_total(graph) : 0), node};
+    qsort(candidates, count, sizeof *candidates, compare_candidates);
+    for (size_t rank = 0; rank < count; rank++)
+        keep[candidates[rank].node] = rank < limit;
+    free(candidates);
+    return advance(pruning, pk_graph_bridge(graph, keep, 0, pruning->error), keep);
+}
+
+profkit_graph *profkit_graph_prune(const profkit_graph *graph, const profkit_prune_options *options,
+                                   profkit_error *error)
+{
+    struct pruning pruning = {.whole = graph, .error = error};
+    if (!pk_options_copy(&pruning.options, sizeof pruning.options, options, error) ||
+        !keep_costly(&pruning) || !keep_related(&pruning, pruning.options.root, OUTGOING) ||
+        !keep_related(&pruning, pruning.options.leaf, INCOMING) || !keep_most_telling(&pruning)) {
+        profkit_graph_free(pruning.graph);
+        return NULL;
+    }
+    pruning.graph->node_threshold = MAX(graph->node_threshold, pruning.options.node_threshold);
+    pruning.graph->edge_threshold = MAX(graph->edge_threshold, pruning.options.edge_threshold);
+    return pruning.graph;
+}

@@ -1,0 +1,16 @@
+/* Figures as people read them, the same in every locale. */
+#ifndef GRAPH_QUANTITY_H
+#define GRAPH_QUANTITY_H
+
+#include "base/text.h"
+
+#include <profkit/graph.h>
+
+/* "6.00 s", "412 ms", "1.50 GB", "90". */
+void pk_text_append_quantity(struct text *text, const profkit_metric *metric, int64_t value);
+/* "75.00", without the sign. */
+void pk_text_append_percent(struct text *text, const profkit_metric *metric, int64_t value);
+/* "1 part", "3 parts". */
+void pk_text_append_count(struct text *text, size_t count, const char *noun);
+
+#endif

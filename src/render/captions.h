@@ -1,0 +1,21 @@
+/* The figures on nodes and edges, and the legend. All are printable, with lines ended by '\n'. */
+#ifndef RENDER_CAPTIONS_H
+#define RENDER_CAPTIONS_H
+
+#include "base/text.h"
+#include "graph/graph.h"
+
+#include <profkit/render.h>
+
+/* The format must take exactly one double, as it goes to printf. */
+bool pk_time_format_check(const char *format, profkit_error *error);
+
+void pk_caption_node(struct text *text, const profkit_graph *graph, size_t node,
+                     const profkit_picture_options *options);
+void pk_caption_edge(struct text *text, const profkit_graph *graph, const profkit_edge *edge);
+void pk_caption_legend(struct text *text, const profkit_graph *graph,
+                       const profkit_picture_options *options);
+/* "time: 8.00 s in 2 parts", without a line end. */
+void pk_caption_total(struct text *text, const profkit_graph *graph);
+
+#endif

@@ -1,0 +1,19 @@
+/* From a share of the total to colours. */
+#ifndef RENDER_COLORMAP_H
+#define RENDER_COLORMAP_H
+
+#include "base/error.h"
+
+struct colormap;
+
+/* Colours are 0xRRGGBB. */
+struct shade {
+    uint32_t fill, text; /* of a node */
+    uint32_t line;       /* of an edge or an outline */
+};
+
+const struct colormap *pk_colormap_named(const char *name, profkit_error *error);
+/* `share` is from 0 to 1. `skew` bends the scale as gprof2dot's does; 1 leaves it. */
+struct shade pk_shade(const struct colormap *colormap, double share, double skew);
+
+#endif

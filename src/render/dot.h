@@ -1,0 +1,14 @@
+#ifndef RENDER_DOT_H
+#define RENDER_DOT_H
+
+#include "base/text.h"
+#include "graph/graph.h"
+#include "render/colormap.h"
+
+#include <profkit/render.h>
+
+/* Appends the graph in the DOT language. The options have their defaults filled in. */
+bool pk_write_dot(struct text *dot, const profkit_graph *graph,
+                  const profkit_picture_options *options, const struct colormap *colormap);
+
+#endif

@@ -1,0 +1,190 @@
+/* The view as JSON, for scripts. proftop(1) lists the keys. */
+#include "base/decimal.h"
+#include "render/table.h"
+
+#include <math.h>
+
+struct json {
+    struct table *table;
+    const profkit_graph *graph;
+    struct text *out;
+    unsigned decimals;
+    uint32_t *ids; /* by node: its place in "functions", or NO_ID */
+    uint32_t id_count;
+    struct text printable;
+};
+
+/* Each of these writes `before`, which holds the punctuation and the key, and then a value. */
+
+static void write_string(struct json *json, const char *before, const char *raw)
+{
+    text_add(json->out, before);
+    if (!raw || !*raw) {
+        text_add(json->out, "null");
+        return;
+    }
+    pk_text_append_printable(text_clear(&json->printable), raw);
+    text_add(json->out, "\"");
+    for (const char *at = text_string(&json->printable); *at;) {
+        size_t plain = strcspn(at, "\"\\");
+        pk_text_append(json->out, at, plain);
+        at += plain;
+        if (*at)
+            text_add(json->out, *at++ == '"' ? "\\\"" : "\\\\");
+    }
+    text_add(json->out, "\"");
+}
+
+static void write_number(struct json *json, const char *before, int64_t value, unsigned decimals)
+{
+    text_add(json->out, before);
+    if (value < 0)
+        text_add(json->out, "null");
+    else
+        pk_text_append_decimal(json->out, value, decimals);
+}
+
+static void write_value(struct json *json, const char *before, int64_t value)
+{
+    write_number(json, before, value, json->decimals);
+}
+
+/* Three more decimals than the values have, where they fit: printf would take most of the time. */
+static void write_statistic(struct json *json, const char *before, double value)
+{
+    unsigned more = value < 9e15 ? 3 : 0;
+    write_number(json, before, llround(fmin(value * (double)power_of_ten(more), 9.2e18)),
+                 json->decimals + more);
+}
+
+static void write_summary(struct json *json)
+{
+    const profkit_graph *graph = json->graph;
+    write_string(json, "{\n  \"metric\": {\"name\": ", graph->metrics.items->name);
+    write_string(json, ", \"unit\": ", graph->metrics.items->unit);
+    text_add(json->out, "},\n  \"metrics\": [");
+    for (size_t i = 0; i < graph->metrics.count; i++) {
+        const profkit_metric *metric = &graph->metrics.items[i];
+        write_string(json, i ? ",\n    {\"name\": " : "\n    {\"name\": ", metric->name);
+        write_string(json, ", \"unit\": ", metric->unit);
+        write_number(json, ", \"total\": ", metric->total, metric->decimals);
+        write_number(json, ", \"samples\": ", metric->samples, 0);
+        text_add(json->out, "}");
+    }
+    write_value(json, "\n  ],\n  \"total\": ", graph_total(graph));
+    text_add(json->out, ",\n  \"labels\": {},\n  \"parts\": [");
+    for (size_t i = 0; i < graph->parts.count; i++) {
+        write_string(json,
+                     i ? ",\n    {\"name\": " : "\n    {\"name\": ", graph->parts.items[i].name);
+        write_value(json, ", \"total\": ", graph->parts.items[i].total);
+        text_add(json->out, "}");
+        pk_table_flush(json->table);
+    }
+}
+
+static void write_figures(struct json *json, const profkit_figures *figures)
+{
+    write_number(json, ", \"calls\": ", figures->calls, 0);
+    write_number(json, ", \"primitive_calls\": ", figures->primitive_calls, 0);
+    write_number(json, ", \"samples\": ", figures->samples, 0);
+    write_value(json, ", \"self\": ", figures->self);
+    write_value(json, ", \"total\": ", figures->total);
+    text_add(json->out, figures->estimated ? ", \"estimated\": true" : ", \"estimated\": false");
+}
+
+static void write_spread(struct json *json, const char *before, const profkit_spread *spread)
+{
+    text_add(json->out, before);
+    write_value(json, "{\"min\": ", spread->min);
+    write_value(json, ", \"max\": ", spread->max);
+    write_statistic(json, ", \"mean\": ", spread->mean);
+    write_statistic(json, ", \"stddev\": ", spread->stddev);
+    write_string(json, ", \"min_part\": ", spread->min_part);
+    write_string(json, ", \"max_part\": ", spread->max_part);
+    text_add(json->out, "}");
+}
+
+static void write_function(struct json *json, uint32_t node)
+{
+    if (json->ids[node] != NO_ID)
+        return;
+    const profkit_function *function = node_function(json->graph, node);
+    json->ids[node] = json->id_count++;
+    write_number(json, json->ids[node] ? ",\n    {\"id\": " : "\n    {\"id\": ", json->ids[node],
+                 0);
+    if (*function->name)
+        write_string(json, ", \"name\": ", function->name);
+    else
+        text_add(json->out, ", \"name\": \"\"");
+    write_string(json, ", \"file\": ", function->file);
+    write_number(json, ", \"line\": ", function->line || *function->file ? function->line : -1, 0);
+    write_string(json, ", \"module\": ", function->module);
+    write_string(json, ", \"kind\": ", pk_kind_name(function->kind));
+    write_figures(json, node_figures(json->graph, node));
+
+    profkit_spread self, total;
+    if (profkit_graph_spread(json->graph, node, &self, &total)) {
+        write_spread(json, ", \"spread\": {\"self\": ", &self);
+        write_spread(json, ", \"total\": ", &total);
+        text_add(json->out, "}}");
+    } else {
+        text_add(json->out, ", \"spread\": null}");
+    }
+    pk_table_flush(json->table);
+}
+
+/* The functions that were asked for come first, then the other ends of their edges. */
+static void write_functions(struct json *json)
+{
+    const struct table *table = json->table;
+    text_add(json->out, "\n  ],\n  \"functions\": [");
+    for (size_t i = 0; i < table->rows.count; i++)
+        if (!table->rows.items[i].edge)
+            write_function(json, table->rows.items[i].node);
+    for (size_t i = 0; i < table->rows.count; i++)
+        write_function(json, table->rows.items[i].node);
+}
+
+static bool is_wanted(const struct json *json, const profkit_edge *edge)
+{
+    const struct table *table = json->table;
+    bool from_listed = json->ids[edge->caller] < table->listed;
+    bool to_listed = json->ids[edge->callee] < table->listed;
+    if (!table->options.callers && !table->options.callees)
+        return from_listed && to_listed;
+    return (table->options.callers && to_listed) || (table->options.callees && from_listed);
+}
+
+static void write_edges(struct json *json)
+{
+    const char *before = "\n    {\"caller\": ";
+    text_add(json->out, "\n  ],\n  \"edges\": [");
+    for (size_t i = 0; i < json->graph->edges.count; i++) {
+        const profkit_edge *edge = &json->graph->edges.items[i];
+        if (!is_wanted(json, edge))
+            continue;
+        write_number(json, before, json->ids[edge->caller], 0);
+        write_number(json, ", \"callee\": ", json->ids[edge->callee], 0);
+        write_figures(json, &edge->figures);
+        text_add(json->out, edge->indirect ? ", \"indirect\": true}" : "}");
+        pk_table_flush(json->table);
+        before = ",\n    {\"caller\": ";
+    }
+    text_add(json->out, "\n  ]\n}\n");
+}
+
+bool pk_write_json(struct table *table)
+{
+    const profkit_graph *graph = table->graph;
+    struct json json = {table, graph, &table->out, graph->metrics.items->decimals,
+                        .ids = pk_no_ids(graph->nodes.count)};
+    if (!json.ids)
+        return false;
+    write_summary(&json);
+    write_functions(&json);
+    write_edges(&json);
+    bool ok = !json.printable.failed;
+    free(json.ids);
+    text_free(&json.printable);
+    return ok;
+}

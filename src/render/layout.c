@@ -1,0 +1,59 @@
+#include "render/layout.h"
+
+/* The heaviest edge to a node that is not yet on the path, if it outweighs staying here. */
+static uint32_t next_hot_edge(const struct layout *layout, const profkit_graph *graph,
+                              uint32_t node)
+{
+    uint32_t next = NO_ID;
+    int64_t most = node_figures(graph, node)->self;
+    for (uint32_t i = graph->outgoing.start[node]; i < graph->outgoing.start[node + 1]; i++) {
+        const profkit_edge *edge = &graph->edges.items[i];
+        if (!layout->nodes[edge->callee].hot && edge_weight(graph, edge) > most) {
+            most = edge_weight(graph, edge);
+            next = i;
+        }
+    }
+    return next;
+}
+
+static void mark_hot_path(struct layout *layout, const profkit_graph *graph)
+{
+    for (uint32_t node = layout->forest.order[0]; node != NO_ID;) {
+        layout->nodes[node].hot = true;
+        uint32_t edge = layout->nodes[node].hot_edge = next_hot_edge(layout, graph, node);
+        node = edge == NO_ID ? NO_ID : graph->edges.items[edge].callee;
+    }
+}
+
+bool pk_layout(struct layout *layout, const profkit_graph *graph)
+{
+    layout->nodes = allocate(graph->nodes.count, sizeof *layout->nodes);
+    if (!pk_forest_grow(&layout->forest, graph, NULL) || !layout->nodes)
+        return false;
+    for (uint32_t position = 0; position < graph->nodes.count; position++) {
+        uint32_t node = layout->forest.order[position], way_in = layout->forest.way_in[node];
+        uint32_t depth =
+            way_in == NO_ID ? 0 : layout->nodes[graph->edges.items[way_in].caller].depth + 1;
+        layout->nodes[node] = (struct placement){position, depth, false, NO_ID};
+    }
+    if (graph->nodes.count)
+        mark_hot_path(layout, graph);
+    return true;
+}
+
+void pk_layout_free(struct layout *layout)
+{
+    pk_forest_free(&layout->forest);
+    free(layout->nodes);
+}
+
+bool pk_edge_climbs(const struct layout *layout, const profkit_graph *graph,
+                    const profkit_edge *edge)
+{
+    const struct placement *caller = &layout->nodes[edge->caller];
+    const struct placement *callee = &layout->nodes[edge->callee];
+    if (graph->components[edge->caller] != graph->components[edge->callee])
+        return false;
+    return callee->depth != caller->depth ? callee->depth < caller->depth
+                                          : callee->position < caller->position;
+}

@@ -1,0 +1,56 @@
+/* The rows of a table, chosen and sorted, for each format to write. */
+#ifndef RENDER_TABLE_H
+#define RENDER_TABLE_H
+
+#include "base/text.h"
+#include "graph/graph.h"
+
+#include <profkit/render.h>
+
+/* A function, or one of the edges listed under it. */
+struct row {
+    uint32_t node;            /* the function, or the edge's other end */
+    const profkit_edge *edge; /* NULL for a function */
+    enum direction direction; /* of the edge */
+    const profkit_figures *figures;
+};
+
+struct table {
+    const profkit_graph *graph;
+    profkit_table_options options;
+    ARRAY(struct row) rows;
+    size_t matching, listed; /* functions that pass the filter, and that have rows */
+    FILE *stream;
+    struct text out; /* not yet written */
+};
+
+/* Writes what is in `out`. */
+void pk_table_flush(struct table *table);
+
+/* Each is false when memory runs out. */
+bool pk_write_text_table(struct table *table);
+bool pk_write_csv(struct table *table);
+bool pk_write_json(struct table *table);
+
+const char *pk_kind_name(profkit_kind kind);
+
+/* The share of a value that falls to each of `calls`. */
+static inline int64_t per_call(int64_t value, int64_t calls)
+{
+    return value >= 0 && calls > 0 ? value_share(value, 1, calls) : PROFKIT_UNKNOWN;
+}
+
+static inline int64_t self_per_call(const profkit_figures *figures)
+{
+    return per_call(figures->self, figures->calls);
+}
+
+/* As in pstats, the total is shared among the calls that were not recursive. */
+static inline int64_t total_per_call(const profkit_figures *figures)
+{
+    return per_call(figures->total, figures->primitive_calls == PROFKIT_UNKNOWN
+                                        ? figures->calls
+                                        : figures->primitive_calls);
+}
+
+#endif
