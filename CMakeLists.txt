@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.16)
+project(profkit VERSION 0.1.0 LANGUAGES C DESCRIPTION "Read, merge and draw profiles")
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(is_top_level ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+else()
+  set(is_top_level OFF)
+endif()
+
+option(PROFKIT_GRAPHVIZ "Write PDF, SVG and PNG, if Graphviz is found" ON)
+option(PROFKIT_TESTS "Build the tests, if their tools are found" ${is_top_level})
+option(PROFKIT_WERROR "Treat compiler warnings in the source as errors" OFF)
+set(PROFKIT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+set(CMAKE_C_STANDARD 17)
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  set(CMAKE_C_STANDARD 11) # the same language, under the only name that older CMake knows
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${is_top_level})
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(PROFKIT_SANITIZE)
+  add_compile_options(-fsanitize=${PROFKIT_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${PROFKIT_SANITIZE})
+endif()
+set(warnings -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
+    -Wmissing-prototypes -Wvla $<$<BOOL:${PROFKIT_WERROR}>:-Werror>)
+
+# The library. Its objects are compiled once, for both the shared and the static form.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c formats/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(profkit_objects OBJECT ${library_sources})
+set_target_properties(profkit_objects PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(profkit_objects PRIVATE include src .)
+target_include_directories(profkit_objects SYSTEM PRIVATE ${private_includes})
+target_compile_options(profkit_objects PRIVATE ${warnings})
+target_compile_definitions(profkit_objects PRIVATE PROFKIT_VERSION="${PROJECT_VERSION}"
+  $<$<BOOL:${have_graphviz}>:PROFKIT_HAVE_GRAPHVIZ>)
+
+add_library(profkit SHARED $<TARGET_OBJECTS:profkit_objects>)
+add_library(profkit_static STATIC $<TARGET_OBJECTS:profkit_objects>)
+foreach(library profkit profkit_static)
+  add_library(profkit::${library} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME profkit)
+  target_link_libraries(${library} PRIVATE ${private_libraries})
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(profkit PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# The commands see only the public headers. Linked statically, they run from any prefix.
+set(commands profcat prof2dot proftop)
+add_library(profkit_cli OBJECT src/cli/command.c src/cli/options.c src/cli/progress.c)
+target_link_libraries(profkit_cli PUBLIC profkit_static)
+target_compile_options(profkit_cli PUBLIC ${warnings})
+foreach(command ${commands})
+  add_executable(${command} src/cli/${command}.c)
+  target_link_libraries(${command} PRIVATE profkit_cli)
+endforeach()
+
+include(cmake/Install.cmake)
+
+if(PROFKIT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,131 @@
+/* The steps that every command takes, from its arguments to its output. */
+#include "command.h"
+
+#include "progress.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_WARNINGS = 5
+};
+
+static void say(const char *prefix, const char *message)
+{
+    fprintf(stderr, "%s: %s%s\n", program_invocation_short_name, prefix, message);
+}
+
+void command_check(struct command *command, bool ok)
+{
+    if (ok)
+        return;
+    profkit_output_discard(command->file);
+    say("", command->error.message);
+    exit(command->error.status == PROFKIT_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_BAD_DATA);
+}
+
+static const char *output_path(const struct command *command)
+{
+    return command->output ? command->output : "-";
+}
+
+void command_find_inputs(struct command *command)
+{
+    if (!command->arguments.count) {
+        if (isatty(STDIN_FILENO))
+            usage_error("no input was given; see --help");
+        words_add(&command->arguments, "-");
+    }
+    command->inputs = profkit_inputs_new(output_path(command), &command->error);
+    command_check(command, command->inputs);
+    for (size_t i = 0; i < command->arguments.count; i++)
+        command_check(command, profkit_inputs_add(command->inputs, command->arguments.items[i],
+                                                  &command->error));
+}
+
+static void on_notice(void *bar, const char *message)
+{
+    progress_clear(bar);
+    say("", message);
+}
+
+void command_load(struct command *command)
+{
+    struct progress_bar bar = progress_start();
+    profkit_load_options options = command->load;
+    options.size = sizeof options;
+    options.path_maps = command->path_maps.items;
+    options.path_map_count = command->path_maps.count;
+    options.notice = on_notice;
+    options.progress = isatty(STDERR_FILENO) ? progress_draw : NULL;
+    options.context = &bar;
+    command->profile = profkit_load(command->inputs, &options, &command->error);
+    progress_clear(&bar);
+    command_check(command, command->profile);
+
+    const char *warning;
+    for (size_t i = 0;
+         i <= MOST_WARNINGS && (warning = profkit_profile_warning(command->profile, i)); i++)
+        say("warning: ", i < MOST_WARNINGS ? warning : "there are more warnings like these");
+}
+
+/* The picture of an earlier run may match a pattern. A profile that does was meant as an input. */
+static void protect_inputs(const struct command *command)
+{
+    profkit_overlap overlap = profkit_inputs_overlap(command->inputs);
+    if (overlap == PROFKIT_OVERLAP_NAMED ||
+        (overlap == PROFKIT_OVERLAP_MATCHED && command->output && profkit_detect(command->output)))
+        usage_error("%s is an input, and will not be written over",
+                    command->output ? command->output : "standard output");
+}
+
+void command_load_graph(struct command *command)
+{
+    command_find_inputs(command);
+    protect_inputs(command);
+    command_load(command);
+    command->graph = profkit_graph_new(command->profile, command->metric, &command->error);
+    command_check(command, command->graph);
+    if (profkit_graph_warning(command->graph))
+        say("warning: ", profkit_graph_warning(command->graph));
+    if (!command->metric && profkit_graph_metric(command->graph, 1))
+        say("", "the inputs have several metrics, and only one is shown; -m picks another");
+}
+
+const char *command_output_format(const struct command *command, const char *given,
+                                  const char *const *extensions)
+{
+    const char *dot = command->output ? strrchr(command->output, '.') : NULL;
+    for (; !given && dot && *extensions; extensions++)
+        if (!strcasecmp(dot + 1, *extensions))
+            return *extensions;
+    return given;
+}
+
+FILE *command_open_output(struct command *command, bool binary)
+{
+    /* Past a file size limit, fail the write and clean up rather than die. */
+    signal(SIGXFSZ, SIG_IGN);
+    command->file = profkit_output_open(output_path(command), &command->error);
+    command_check(command, command->file);
+    FILE *stream = profkit_output_stream(command->file);
+    if (binary && isatty(fileno(stream)))
+        usage_error("binary output will not be written to a terminal; name a file with -o");
+    return stream;
+}
+
+int command_finish(struct command *command)
+{
+    profkit_output *file = command->file;
+    command->file = NULL;
+    command_check(command, profkit_output_commit(file, &command->error));
+    profkit_graph_free(command->graph);
+    profkit_profile_free(command->profile);
+    profkit_inputs_free(command->inputs);
+    free(command->arguments.items);
+    free(command->path_maps.items);
+    return EXIT_SUCCESS;
+}

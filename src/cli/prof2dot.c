@@ -1,0 +1,203 @@
+/* prof2dot: draw a call graph. It takes gprof2dot's options. */
+#include "command.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: prof2dot [OPTION]... [INPUT]...\n"
+    "Draw the call graph of one or more profiles.\n"
+    "\n"
+    "  -o, --output FILE        write FILE [standard output]\n"
+    "  -T, --type TYPE          dot, pdf, svg or png [by the extension, else dot]\n"
+    "  -m, --metric NAME        the metric to draw [the main one]\n"
+    "\n"
+    "What is drawn:\n"
+    "  -n, --node-thres PERCENT drop lighter functions [0.5]\n"
+    "  -e, --edge-thres PERCENT drop lighter calls [0.1]\n"
+    "      --max-nodes N        keep the N functions that tell the most\n"
+    "  -z, --root PATTERN       keep only what the matching functions call\n"
+    "  -l, --leaf PATTERN       keep only what calls the matching functions\n"
+    "      --depth N            and only within N calls of them\n"
+    "  -p, --path PREFIX        keep only functions under PREFIX; may be repeated\n"
+    "      --list-functions PATTERN\n"
+    "                           list names for -z and -l; + is all, %PATTERN adds figures\n"
+    "      --total METHOD       accepted; totals from stacks are always exact\n"
+    "\n"
+    "How it looks:\n"
+    "  -c, --colormap NAME      color, pink, gray, bw or print [color]\n"
+    "      --skew NUMBER        below 1 spreads the colours of small shares [1]\n"
+    "      --color-nodes-by-selftime\n"
+    "      --node-label MEASURE total-time-percentage, total-time, self-time-percentage or\n"
+    "                           self-time; may be repeated [all four]\n"
+    "      --time-format FORMAT printf format for times in seconds [three digits and a unit]\n"
+    "      --show-samples       show each function's samples\n"
+    "  -s, --strip              drop C++ parameters and template arguments\n"
+    "  -w, --wrap               wrap names into narrower nodes\n";
+
+enum {
+    OPTION_MAX_NODES = FIRST_OWN_OPTION,
+    OPTION_DEPTH,
+    OPTION_LIST_FUNCTIONS,
+    OPTION_TOTAL,
+    OPTION_SKEW,
+    OPTION_COLOR_BY_SELF,
+    OPTION_NODE_LABEL,
+    OPTION_TIME_FORMAT,
+    OPTION_SHOW_SAMPLES,
+};
+
+static const char short_options[] = SHARED_SHORT_OPTIONS "T:m:n:e:z:l:p:c:sw";
+
+static const struct option long_options[] = {
+    {"type", required_argument, NULL, 'T'},
+    {"metric", required_argument, NULL, 'm'},
+    {"node-thres", required_argument, NULL, 'n'},
+    {"edge-thres", required_argument, NULL, 'e'},
+    {"max-nodes", required_argument, NULL, OPTION_MAX_NODES},
+    {"root", required_argument, NULL, 'z'},
+    {"leaf", required_argument, NULL, 'l'},
+    {"depth", required_argument, NULL, OPTION_DEPTH},
+    {"path", required_argument, NULL, 'p'},
+    {"list-functions", required_argument, NULL, OPTION_LIST_FUNCTIONS},
+    {"total", required_argument, NULL, OPTION_TOTAL},
+    {"colormap", required_argument, NULL, 'c'},
+    {"skew", required_argument, NULL, OPTION_SKEW},
+    {"color-nodes-by-selftime", no_argument, NULL, OPTION_COLOR_BY_SELF},
+    {"colour-nodes-by-selftime", no_argument, NULL, OPTION_COLOR_BY_SELF},
+    {"node-label", required_argument, NULL, OPTION_NODE_LABEL},
+    {"time-format", required_argument, NULL, OPTION_TIME_FORMAT},
+    {"show-samples", no_argument, NULL, OPTION_SHOW_SAMPLES},
+    {"strip", no_argument, NULL, 's'},
+    {"wrap", no_argument, NULL, 'w'},
+    SHARED_LONG_OPTIONS,
+};
+
+struct request {
+    struct command command;
+    profkit_prune_options prune;
+    profkit_picture_options picture;
+    struct words paths;
+    const char *list;
+};
+
+static unsigned parse_label(const char *name)
+{
+    static const struct {
+        const char *name;
+        unsigned flag;
+    } labels[] = {
+        {"total-time-percentage", PROFKIT_LABEL_TOTAL_PERCENT},
+        {"total-time", PROFKIT_LABEL_TOTAL},
+        {"self-time-percentage", PROFKIT_LABEL_SELF_PERCENT},
+        {"self-time", PROFKIT_LABEL_SELF},
+    };
+    for (size_t i = 0; i < sizeof labels / sizeof *labels; i++)
+        if (!strcmp(name, labels[i].name))
+            return labels[i].flag;
+    usage_error("unknown node label '%s'; see --help", name);
+}
+
+static void take_pruning_option(struct request *request, int option)
+{
+    profkit_prune_options *prune = &request->prune;
+    if (option == 'n') {
+        prune->node_threshold = parse_number("-n", optarg, 0, 100);
+    } else if (option == 'e') {
+        prune->edge_threshold = parse_number("-e", optarg, 0, 100);
+    } else if (option == OPTION_MAX_NODES) {
+        prune->max_nodes = (size_t)parse_integer("--max-nodes", optarg, 0);
+    } else if (option == 'z') {
+        prune->root = optarg;
+    } else if (option == 'l') {
+        prune->leaf = optarg;
+    } else if (option == OPTION_DEPTH) {
+        long depth = parse_integer("--depth", optarg, -1);
+        prune->limit_depth = depth >= 0;
+        prune->depth = (unsigned)depth;
+    } else if (option == 'p') {
+        words_add(&request->paths, optarg);
+        prune->paths = request->paths.items;
+        prune->path_count = request->paths.count;
+    } else if (strcmp(optarg, "callratios") != 0 && strcmp(optarg, "callstacks") != 0) {
+        usage_error("--total takes callratios or callstacks, not '%s'", optarg);
+    }
+}
+
+static void take_option(struct request *request, int option)
+{
+    profkit_picture_options *picture = &request->picture;
+    if (option == 'm')
+        request->command.metric = optarg;
+    else if (option == OPTION_LIST_FUNCTIONS)
+        request->list = optarg;
+    else if (option == 'T')
+        picture->format = optarg;
+    else if (option == 'c')
+        picture->colormap = optarg;
+    else if (option == OPTION_SKEW)
+        picture->skew = parse_number("--skew", optarg, 0, 1e9);
+    else if (option == OPTION_COLOR_BY_SELF)
+        picture->color_by_self = true;
+    else if (option == OPTION_NODE_LABEL)
+        picture->labels |= parse_label(optarg);
+    else if (option == OPTION_TIME_FORMAT)
+        picture->time_format = optarg;
+    else if (option == OPTION_SHOW_SAMPLES)
+        picture->show_samples = true;
+    else if (option == 's')
+        picture->strip = true;
+    else if (option == 'w')
+        picture->wrap = true;
+    else
+        take_pruning_option(request, option);
+}
+
+static bool list_functions(struct request *request, const profkit_graph *graph)
+{
+    bool detailed = request->list[0] == '%';
+    const char *pattern = request->list + detailed;
+    FILE *stream = command_open_output(&request->command, false);
+    return profkit_render_names(graph, strcmp(pattern, "+") ? pattern : "*", detailed, stream,
+                                &request->command.error);
+}
+
+static bool draw(struct request *request, const profkit_graph *graph)
+{
+    struct command *command = &request->command;
+    const char *format = request->picture.format;
+    if (command->arguments.count == 1 && strcmp(command->arguments.items[0], "-") != 0)
+        request->picture.title = command->arguments.items[0];
+    FILE *stream =
+        command_open_output(command, format && (!strcmp(format, "pdf") || !strcmp(format, "png")));
+    return profkit_render_picture(graph, &request->picture, stream, &command->error);
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const extensions[] = {"pdf", "svg", "png", NULL};
+    static struct request request = {
+        .command.help = help,
+        .prune = {sizeof request.prune, .node_threshold = 0.5, .edge_threshold = 0.1},
+        .picture.size = sizeof request.picture,
+    };
+    struct command *command = &request.command;
+    for (int option;
+         (option = command_next_option(command, argc, argv, short_options, long_options)) != -1;)
+        take_option(&request, option);
+    if (request.list) {
+        /* The list is for choosing a root or leaf, and must not replace a picture. */
+        request.prune.root = request.prune.leaf = NULL;
+        command->output = NULL;
+    }
+    request.picture.format = command_output_format(command, request.picture.format, extensions);
+    command_check(command, profkit_render_picture(NULL, &request.picture, NULL, &command->error));
+
+    command_load_graph(command);
+    profkit_graph *pruned = profkit_graph_prune(command->graph, &request.prune, &command->error);
+    bool ok = pruned && (request.list ? list_functions(&request, pruned) : draw(&request, pruned));
+    profkit_graph_free(pruned);
+    free(request.paths.items);
+    command_check(command, ok);
+    return command_finish(command);
+}

@@ -1,0 +1,99 @@
+/* profcat: merge profiles into one file, and never lose one doing so. */
+#include "command.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const char help[] =
+    "Usage: profcat [OPTION]... INPUT... OUTPUT\n"
+    "       profcat [OPTION]... [INPUT]... -o OUTPUT\n"
+    "Merge profiles into one file. If all are pstats dumps, pstats opens it too.\n"
+    "\n"
+    "  -o, --output FILE        write FILE, even if it exists; - is standard output\n"
+    "      --append             add the inputs to what the output holds\n";
+
+enum {
+    OPTION_APPEND = FIRST_OWN_OPTION
+};
+
+static const struct option long_options[] = {
+    {"append", no_argument, NULL, OPTION_APPEND},
+    SHARED_LONG_OPTIONS,
+};
+
+static bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+static void take_last_argument(struct command *command)
+{
+    if (!command->arguments.count)
+        usage_error("no output was given; see --help");
+    const char *last = command->arguments.items[--command->arguments.count];
+    profkit_argument kind = profkit_argument_kind(last);
+    if (kind == PROFKIT_ARGUMENT_PATTERN || kind == PROFKIT_ARGUMENT_LIST ||
+        (kind == PROFKIT_ARGUMENT_MISSING && strpbrk(last, "*?")))
+        usage_error(
+            "the last argument, %s, looks like an input; name the output after it or with -o",
+            last);
+    command->output = last;
+}
+
+static bool all_are_patterns(const struct words *arguments)
+{
+    for (size_t i = 0; i < arguments->count; i++)
+        if (profkit_argument_kind(arguments->items[i]) != PROFKIT_ARGUMENT_PATTERN)
+            return false;
+    return true;
+}
+
+/* Refuses to replace a file that the user may have meant as an input. */
+static void protect_output(const struct command *command, bool explicit, bool append)
+{
+    const char *output = command->output;
+    profkit_overlap overlap = profkit_inputs_overlap(command->inputs);
+    if (overlap == PROFKIT_OVERLAP_NAMED && (!append || !is_regular_file(output)))
+        usage_error("%s is both an input and the output; give --append to add to it", output);
+    if (!is_regular_file(output) || (append && (explicit || overlap == PROFKIT_OVERLAP_NAMED)))
+        return;
+
+    /* If the shell expanded a pattern and the output was forgotten, the last part is here. */
+    if (!explicit && !append && !all_are_patterns(&command->arguments))
+        usage_error("%s exists and may be an input; to replace it, name it with -o", output);
+    if (!append && overlap != PROFKIT_OVERLAP_MATCHED)
+        return;
+    const char *format = profkit_detect(output);
+    if (format && !strcmp(format, "profkit"))
+        return;
+    if (format && !append)
+        usage_error("%s is a profile that matches a pattern, and profcat did not write it; "
+                    "choose another output, or remove it first",
+                    output);
+    if (!explicit)
+        usage_error("%s exists and profcat did not write it; if it is the output, name it with -o",
+                    output);
+}
+
+int main(int argc, char **argv)
+{
+    static struct command command = {.help = help};
+    bool append = false;
+    while (command_next_option(&command, argc, argv, SHARED_SHORT_OPTIONS, long_options) != -1)
+        append = true;
+    bool explicit = command.output;
+    if (!explicit)
+        take_last_argument(&command);
+
+    command_find_inputs(&command);
+    protect_output(&command, explicit, append);
+    if (append && is_regular_file(command.output))
+        command_check(&command,
+                      profkit_inputs_require(command.inputs, command.output, &command.error));
+    command_load(&command);
+
+    FILE *stream = command_open_output(&command, true);
+    command_check(&command, profkit_profile_write(command.profile, stream, &command.error));
+    return command_finish(&command);
+}
