@@ -122,7 +122,7 @@ static bool read_functions(struct decoder *decoder)
         function.module = read_string(decoder);
         function.line = (int32_t)read_below(decoder, UINT64_C(1) << 32);
         function.kind = read_id(decoder, PROFKIT_KIND_MEMSET + 1);
-        uint32_t id = profile_function(profile, function);
+        uint32_t id = pk_profile_function(profile, &function);
         ok = require_memory(decoder, id != NO_ID) && require(decoder, id == i);
     }
     return ok;

@@ -3,8 +3,6 @@
 
 #include "base/decimal.h"
 
-#include <ctype.h>
-
 enum {
     HEADER_BYTES = 5,
     /* Sharing is rare in real dumps, so this only stops a small file from posing as a huge one. */
@@ -46,79 +44,75 @@ position pk_marshal_return(struct marshal *marshal, position at, struct detour d
     return marshal->source->failed ? marshal->end : detour.resume;
 }
 
-/* A sign and a count of 15-bit digits, lowest first. */
-static position read_long(struct marshal *marshal, position at, int64_t *value)
+static struct parsed fail_value(struct marshal *marshal, position at, const char *expected)
+{
+    return (struct parsed){pk_marshal_fail(marshal, at, expected), 0};
+}
+
+/* A signed count of 15-bit digits, and then those, lowest first. */
+static struct parsed read_long(struct marshal *marshal, position at)
 {
     int64_t length = (int32_t)load_32(at + 1), digits = llabs(length);
     __int128_t magnitude = 0;
-    for (int64_t i = MIN(digits, 6); i--;)
+    for (int64_t i = MIN(digits, 5); i--;)
         magnitude = magnitude << MARSHAL_DIGIT_BITS | (load_32(at + 5 + 2 * i) & 0x7fff);
     if (digits > 5 || magnitude > INT64_MAX)
-        return pk_marshal_fail(marshal, at, "an integer of at most 63 bits");
-    *value = (int64_t)(length < 0 ? -magnitude : magnitude);
-    return at + 5 + 2 * digits;
+        return fail_value(marshal, at, "an integer of at most 63 bits");
+    return (struct parsed){at + 5 + 2 * digits, (int64_t)(length < 0 ? -magnitude : magnitude)};
 }
 
-position pk_marshal_any_integer(struct marshal *marshal, position at, int64_t *value)
+struct parsed pk_marshal_any_integer(struct marshal *marshal, position at)
 {
-    position next;
-    *value = 0;
-    if (marshal_type(at) == MARSHAL_LONG) {
-        next = read_long(marshal, at, value);
-    } else if (marshal_type(at) == MARSHAL_INT64) {
-        *value = (int64_t)load_64(at + 1);
-        next = at + 9;
-    } else {
-        return pk_marshal_fail(marshal, at, "an integer");
-    }
-    marshal_remember(marshal, at, (struct referent){REFERENT_INTEGER, *value});
-    return next;
+    struct detour detour;
+    at = marshal_detour_begin(marshal, at, &detour);
+    if (marshal_type(at) != MARSHAL_LONG && marshal_type(at) != MARSHAL_INT64)
+        return fail_value(marshal, at, "an integer");
+    marshal_remember_place(marshal, at);
+    struct parsed integer = marshal_type(at) == MARSHAL_LONG
+                                ? read_long(marshal, at)
+                                : (struct parsed){at + 9, (int64_t)load_64(at + 1)};
+    return (struct parsed){marshal_detour_end(marshal, integer.next, &detour), integer.value};
 }
 
-static position read_float(struct marshal *marshal, position at, int64_t *nanoseconds)
+static struct parsed read_float(struct marshal *marshal, position at)
 {
-    uint8_t magnitude[8];
-    memcpy(magnitude, at + 1, sizeof magnitude);
-    magnitude[7] &= 0x7f;
-    if (!marshal_seconds(magnitude, nanoseconds))
-        return pk_marshal_fail(marshal, at, "a finite time of less than 272 years");
-    if (at[8] != magnitude[7])
-        *nanoseconds = -*nanoseconds;
-    return at + 9;
+    uint64_t bits = load_64(at + 1), magnitude = bits & INT64_MAX;
+    if (magnitude >= TOO_LONG_BITS)
+        return fail_value(marshal, at, "a finite time of less than 272 years");
+    return (struct parsed){at + 9, nanoseconds_of(magnitude) * (bits == magnitude ? 1 : -1)};
 }
 
-static position read_text_float(struct marshal *marshal, position at, int64_t *nanoseconds)
+static struct parsed read_text_float(struct marshal *marshal, position at)
 {
     struct span text = {(const char *)at + 2, at[1]};
     if (at[1] > marshal->end - at - 2)
-        return fail_cut(marshal);
+        return (struct parsed){fail_cut(marshal), 0};
+    struct parsed time = {at + 2 + text.length, 0};
     struct decimal seconds;
     if (pk_decimal_parse(text, &seconds) != DECIMAL_OK ||
         __builtin_mul_overflow(seconds.digits, NANOSECONDS / power_of_ten(seconds.decimals),
-                               nanoseconds))
-        return pk_marshal_fail(marshal, at, "a time");
-    return at + 2 + text.length;
+                               &time.value))
+        return fail_value(marshal, at, "a time");
+    return time;
 }
 
-position pk_marshal_any_time(struct marshal *marshal, position at, int64_t *nanoseconds)
+struct parsed pk_marshal_any_time(struct marshal *marshal, position at)
 {
-    position next = at + 5;
-    *nanoseconds = 0;
+    struct detour detour;
+    struct parsed time;
+    at = marshal_detour_begin(marshal, at, &detour);
     if (marshal_type(at) == MARSHAL_FLOAT || marshal_type(at) == MARSHAL_TEXT_FLOAT) {
-        next = marshal_type(at) == MARSHAL_FLOAT ? read_float(marshal, at, nanoseconds)
-                                                 : read_text_float(marshal, at, nanoseconds);
-        marshal_remember(marshal, at, (struct referent){REFERENT_TIME, *nanoseconds});
-    } else if (!marshal_follow(marshal, at, REFERENT_TIME, nanoseconds)) {
-        next = marshal_integer(marshal, at, nanoseconds);
-        if (__builtin_mul_overflow(*nanoseconds, NANOSECONDS, nanoseconds))
-            next = pk_marshal_fail(marshal, at, "a time of less than 272 years");
+        marshal_remember_place(marshal, at);
+        time = marshal_type(at) == MARSHAL_FLOAT ? read_float(marshal, at)
+                                                 : read_text_float(marshal, at);
+    } else {
+        time = marshal_integer(marshal, at);
+        if (__builtin_mul_overflow(time.value, NANOSECONDS, &time.value))
+            time = fail_value(marshal, at, "a time of less than 272 years");
     }
     /* The profile module's calibration can overshoot. */
-    if (*nanoseconds < 0) {
-        marshal->negative_time = true;
-        *nanoseconds = 0;
-    }
-    return next;
+    marshal->negative_time |= time.value < 0;
+    return (struct parsed){marshal_detour_end(marshal, time.next, &detour), MAX(time.value, 0)};
 }
 
 /* Python stores a path's byte NN that is not UTF-8 as U+DCNN. Python 2 stored the byte itself. */
@@ -145,7 +139,7 @@ static struct span drop_address(struct text *scratch, struct span name)
     while (span_ends_with(before, ">"))
         before.length--;
     struct span closers = span_between(before.text + before.length, name.text + name.length);
-    while (before.length && isxdigit((uint8_t)before.text[before.length - 1]))
+    while (before.length && is_hex_digit(before.text[before.length - 1]))
         before.length--;
     if (!span_ends_with(before, marker))
         return name;
@@ -159,36 +153,33 @@ static struct span drop_address(struct text *scratch, struct span name)
     return text_span(scratch);
 }
 
-static position read_literal(struct marshal *marshal, position at, size_t header, int64_t *id)
+static struct parsed read_literal(struct marshal *marshal, position at, bool is_short)
 {
-    struct span text = {(const char *)at + header, header == 2 ? at[1] : load_32(at + 1)};
+    size_t header = is_short ? 2 : 5;
+    struct span text = {(const char *)at + header, is_short ? at[1] : load_32(at + 1)};
     if ((ptrdiff_t)(header + text.length) > marshal->end - at)
-        return fail_cut(marshal);
+        return (struct parsed){fail_cut(marshal), EMPTY_STRING};
     position next = at + header + text.length;
-    if (header != 2 && span_has(text, '\xed'))
+    if (!is_short && span_has(text, '\xed'))
         text = restore_bytes(&marshal->scratch, text);
     if (span_ends_with(text, ">"))
         text = drop_address(&marshal->scratch, text);
 
-    *id = pk_part_string(marshal->part, text);
-    marshal_remember(marshal, at, (struct referent){REFERENT_STRING, *id});
-    if (marshal->scratch.failed ||
-        (*at == MARSHAL_INTERNED && !array_push(&marshal->interned, (uint32_t)*id)))
+    uint32_t id = pk_part_string(marshal->part, text);
+    marshal_remember(marshal, at, (struct referent){REFERENT_STRING, (int32_t)id});
+    if (marshal->scratch.failed || (*at == MARSHAL_INTERNED && !array_push(&marshal->interned, id)))
         pk_part_fail_memory(marshal->part);
-    return next;
+    return (struct parsed){next, id};
 }
 
-position pk_marshal_any_string(struct marshal *marshal, position at, int64_t *id)
+struct parsed pk_marshal_any_string(struct marshal *marshal, position at)
 {
     uint8_t type = marshal_type(at);
-    *id = EMPTY_STRING;
-    if (type == MARSHAL_SHORT_ASCII || type == MARSHAL_SHORT_ASCII_INTERNED)
-        return read_literal(marshal, at, 2, id);
-    if (type == MARSHAL_UNICODE || type == MARSHAL_BYTES || type == MARSHAL_INTERNED ||
+    bool is_short = type == MARSHAL_SHORT_ASCII || type == MARSHAL_SHORT_ASCII_INTERNED;
+    if (is_short || type == MARSHAL_UNICODE || type == MARSHAL_BYTES || type == MARSHAL_INTERNED ||
         type == MARSHAL_ASCII || type == MARSHAL_ASCII_INTERNED)
-        return read_literal(marshal, at, 5, id);
+        return read_literal(marshal, at, is_short);
     if (type != MARSHAL_INTERNED_REFERENCE || load_32(at + 1) >= marshal->interned.count)
-        return pk_marshal_fail(marshal, at, "a string");
-    *id = marshal->interned.items[load_32(at + 1)];
-    return at + 5;
+        return fail_value(marshal, at, "a string");
+    return (struct parsed){at + 5, marshal->interned.items[load_32(at + 1)]};
 }

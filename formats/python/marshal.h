@@ -46,13 +46,12 @@ enum {
 /* What a reference stands for, already converted, so that following it costs no lookup. */
 struct referent {
     enum {
-        REFERENT_CONTAINER, /* a tuple or dict: its offset, from which it is read again */
+        REFERENT_ELSEWHERE, /* anything else: the offset from which it is read again */
         REFERENT_INTEGER,
-        REFERENT_TIME,     /* in nanoseconds */
         REFERENT_STRING,   /* a string id */
         REFERENT_FUNCTION, /* a (file, line, name) tuple: a function id */
     } kind;
-    int64_t value;
+    int32_t value;
 };
 
 typedef const uint8_t *position;
@@ -68,10 +67,16 @@ struct marshal {
     struct text scratch;
 };
 
+/* A value and the position after it, small enough to be returned in registers. */
+struct parsed {
+    position next;
+    int64_t value;
+};
+
 position pk_marshal_fail(struct marshal *marshal, position at, const char *expected);
-position pk_marshal_any_integer(struct marshal *marshal, position at, int64_t *value);
-position pk_marshal_any_time(struct marshal *marshal, position at, int64_t *nanoseconds);
-position pk_marshal_any_string(struct marshal *marshal, position at, int64_t *id);
+struct parsed pk_marshal_any_integer(struct marshal *marshal, position at);
+struct parsed pk_marshal_any_time(struct marshal *marshal, position at);
+struct parsed pk_marshal_any_string(struct marshal *marshal, position at);
 void pk_marshal_free(struct marshal *marshal);
 
 static inline uint8_t marshal_type(position at)
@@ -89,59 +94,81 @@ static inline bool marshal_make_room(struct marshal *marshal)
 /* Gives the value at `at` the next number, if it asks for one. */
 static inline void marshal_remember(struct marshal *marshal, position at, struct referent referent)
 {
-    marshal->referents.items[marshal->referents.count] = referent;
-    marshal->referents.count += *at / MARSHAL_REFERABLE;
+    if (*at & MARSHAL_REFERABLE)
+        marshal->referents.items[marshal->referents.count++] = referent;
 }
 
-/* True if `at` holds a reference to a referent of this kind. It is five bytes long. */
-static inline bool marshal_follow(const struct marshal *marshal, position at, unsigned kind,
-                                  int64_t *value)
+static inline void marshal_remember_place(struct marshal *marshal, position at)
 {
+    marshal_remember(marshal, at,
+                     (struct referent){REFERENT_ELSEWHERE, (int32_t)(at - marshal->start)});
+}
+
+/* The referent of this kind to which `at` refers, in five bytes; else NULL. */
+static inline const struct referent *marshal_follow(const struct marshal *marshal, position at,
+                                                    unsigned kind)
+{
+    if (*at != MARSHAL_REFERENCE)
+        return NULL;
     uint32_t number = load_32(at + 1);
-    if (*at != MARSHAL_REFERENCE || number >= marshal->referents.count ||
-        marshal->referents.items[number].kind != kind)
-        return false;
-    *value = marshal->referents.items[number].value;
-    return true;
+    if (UNLIKELY(number >= marshal->referents.count ||
+                 marshal->referents.items[number].kind != kind))
+        return NULL;
+    return &marshal->referents.items[number];
 }
 
-static inline position marshal_integer(struct marshal *marshal, position at, int64_t *value)
+static inline struct parsed marshal_integer(struct marshal *marshal, position at)
 {
-    if (marshal_follow(marshal, at, REFERENT_INTEGER, value))
-        return at + 5;
-    if (marshal_type(at) != MARSHAL_INT)
-        return pk_marshal_any_integer(marshal, at, value);
-    *value = (int32_t)load_32(at + 1);
-    marshal_remember(marshal, at, (struct referent){REFERENT_INTEGER, *value});
-    return at + 5;
+    const struct referent *known = marshal_follow(marshal, at, REFERENT_INTEGER);
+    if (known)
+        return (struct parsed){at + 5, known->value};
+    if (UNLIKELY(marshal_type(at) != MARSHAL_INT))
+        return pk_marshal_any_integer(marshal, at);
+    int32_t value = (int32_t)load_32(at + 1);
+    marshal_remember(marshal, at, (struct referent){REFERENT_INTEGER, value});
+    return (struct parsed){at + 5, value};
 }
 
-/* False for what is negative, infinite, no number, or centuries long. */
-static inline bool marshal_seconds(position at, int64_t *nanoseconds)
+/* The same without a branch, for a place where the two forms are equally likely. */
+static inline struct parsed marshal_erratic_integer(struct marshal *marshal, position at)
 {
-    /* Doubles that are not negative are ordered as their bits are. This is 2^33. */
-    const uint64_t limit = 0x4200000000000000;
-    uint64_t bits = load_64(at);
-    if (bits >= limit)
-        return false;
+    size_t count = marshal->referents.count;
+    int32_t operand = (int32_t)load_32(at + 1), refers = -(*at == MARSHAL_REFERENCE);
+    uint32_t number = (uint32_t)(operand & refers);
+    if (UNLIKELY(number >= count))
+        return marshal_integer(marshal, at);
+    struct referent known = marshal->referents.items[number];
+    if (UNLIKELY(((known.kind != REFERENT_INTEGER) & refers) |
+                 ((marshal_type(at) != MARSHAL_INT) & ~refers)))
+        return marshal_integer(marshal, at);
+    marshal->referents.items[count] = (struct referent){REFERENT_INTEGER, operand};
+    marshal->referents.count = count + *at / MARSHAL_REFERABLE;
+    return (struct parsed){at + 5, (known.value & refers) | (operand & ~refers)};
+}
+
+/* Doubles that are not negative are ordered as their bits are. These are those of 2^33 seconds. */
+#define TOO_LONG_BITS UINT64_C(0x4200000000000000)
+
+static inline int64_t nanoseconds_of(uint64_t bits)
+{
     double seconds;
     memcpy(&seconds, &bits, sizeof seconds);
-    *nanoseconds = (int64_t)(seconds * NANOSECONDS + 0.5); // NOLINT(bugprone-incorrect-roundings)
-    return true;
+    return (int64_t)(seconds * NANOSECONDS + 0.5); // NOLINT(bugprone-incorrect-roundings)
 }
 
-static inline position marshal_time(struct marshal *marshal, position at, int64_t *nanoseconds)
+/* In nanoseconds. */
+static inline struct parsed marshal_time(struct marshal *marshal, position at)
 {
-    if (*at == MARSHAL_FLOAT && marshal_seconds(at + 1, nanoseconds))
-        return at + 9;
-    return pk_marshal_any_time(marshal, at, nanoseconds);
+    if (UNLIKELY(*at != MARSHAL_FLOAT || load_64(at + 1) >= TOO_LONG_BITS))
+        return pk_marshal_any_time(marshal, at);
+    return (struct parsed){at + 9, nanoseconds_of(load_64(at + 1))};
 }
 
-static inline position marshal_string(struct marshal *marshal, position at, int64_t *id)
+/* As a string id. */
+static inline struct parsed marshal_string(struct marshal *marshal, position at)
 {
-    if (marshal_follow(marshal, at, REFERENT_STRING, id))
-        return at + 5;
-    return pk_marshal_any_string(marshal, at, id);
+    const struct referent *known = marshal_follow(marshal, at, REFERENT_STRING);
+    return known ? (struct parsed){at + 5, known->value} : pk_marshal_any_string(marshal, at);
 }
 
 /* The length of the tuple at `at`, or 0 for anything else. */
@@ -155,13 +182,13 @@ static inline uint32_t marshal_tuple_length(position at)
 /* Steps over the header of a tuple or dict. */
 static inline position marshal_enter(struct marshal *marshal, position at)
 {
-    marshal_remember(marshal, at, (struct referent){REFERENT_CONTAINER, at - marshal->start});
+    marshal_remember_place(marshal, at);
     if (marshal_type(at) == MARSHAL_SMALL_TUPLE)
         return at + 2;
     return at + (marshal_type(at) == MARSHAL_TUPLE ? 5 : 1);
 }
 
-/* Reading a shared container a second time, from `begin` to `end`. */
+/* Reading a shared value a second time, from `begin` to `end`. */
 struct detour {
     position target, resume; /* resume is NULL if there was no reference to follow */
     size_t referent_count;
@@ -170,11 +197,11 @@ struct detour {
 static inline position marshal_detour_begin(const struct marshal *marshal, position at,
                                             struct detour *detour)
 {
-    int64_t offset;
-    detour->resume = NULL;
-    if (!marshal_follow(marshal, at, REFERENT_CONTAINER, &offset))
+    const struct referent *known = marshal_follow(marshal, at, REFERENT_ELSEWHERE);
+    *detour = (struct detour){0};
+    if (!known)
         return at;
-    *detour = (struct detour){marshal->start + offset, at + 5, marshal->referents.count};
+    *detour = (struct detour){marshal->start + known->value, at + 5, marshal->referents.count};
     return detour->target;
 }
 

@@ -27,52 +27,56 @@ bool pk_pstats_recognise(struct source *source)
             marshal_type(at + 1) == MARSHAL_SMALL_TUPLE);
 }
 
-static position read_key(struct marshal *marshal, position at, uint32_t *function)
+static position run_out_of_memory(const struct marshal *marshal)
 {
-    *function = 0;
-    if (marshal_tuple_length(at) != 3)
-        return pk_marshal_fail(marshal, at, "a tuple (file, line, name)");
-    size_t number = marshal->referents.count;
-    int64_t file, line, name;
-    position next = marshal_enter(marshal, at);
-    next = marshal_string(marshal, next, &file);
-    next = marshal_integer(marshal, next, &line);
-    next = marshal_string(marshal, next, &name);
-    if (line != (int32_t)line)
-        return pk_marshal_fail(marshal, at, "a line number of at most 31 bits");
-    *function = part_function(
-        marshal->part,
-        (struct function){.name = (uint32_t)name, .file = (uint32_t)file, .line = (int32_t)line});
-    if (*at & MARSHAL_REFERABLE)
-        marshal->referents.items[number] = (struct referent){REFERENT_FUNCTION, *function};
-    return next;
+    pk_source_fail_memory(marshal->source);
+    return marshal->end;
 }
 
-static inline position read_function(struct marshal *marshal, position at, uint32_t *function)
+ALWAYS_INLINE struct parsed read_key(struct marshal *marshal, position at)
 {
-    int64_t known;
-    if (!marshal_follow(marshal, at, REFERENT_FUNCTION, &known))
-        return read_key(marshal, at, function);
-    *function = (uint32_t)known;
-    return at + 5;
+    if (marshal_tuple_length(at) != 3)
+        return (struct parsed){pk_marshal_fail(marshal, at, "a tuple (file, line, name)"), 0};
+    size_t number = marshal->referents.count;
+    struct parsed file = marshal_string(marshal, marshal_enter(marshal, at));
+    struct parsed line = marshal_erratic_integer(marshal, file.next);
+    struct parsed name = marshal_string(marshal, line.next);
+    if (line.value != (int32_t)line.value)
+        return (struct parsed){pk_marshal_fail(marshal, file.next, "a line number"), 0};
+    uint32_t function = part_function(marshal->part, &(struct function){
+                                                         .name = (uint32_t)name.value,
+                                                         .file = (uint32_t)file.value,
+                                                         .line = (int32_t)line.value,
+                                                     });
+    if (*at & MARSHAL_REFERABLE)
+        marshal->referents.items[number] = (struct referent){REFERENT_FUNCTION, (int32_t)function};
+    return (struct parsed){name.next, function};
+}
+
+ALWAYS_INLINE position read_function(struct marshal *marshal, position at, uint32_t *function)
+{
+    const struct referent *known = marshal_follow(marshal, at, REFERENT_FUNCTION);
+    struct parsed key = known ? (struct parsed){at + 5, known->value} : read_key(marshal, at);
+    *function = (uint32_t)key.value;
+    return key.next;
 }
 
 /* Writers disagree on the order of the two counts, but primitive calls are never the more. */
-__attribute__((always_inline)) static inline position
-read_figures(struct marshal *marshal, position at, profkit_figures *figures)
+ALWAYS_INLINE position read_figures(struct marshal *marshal, position at, profkit_figures *figures)
 {
-    int64_t first, second;
-    at = marshal_enter(marshal, at);
-    at = marshal_integer(marshal, at, &first);
-    at = marshal_integer(marshal, at, &second);
-    at = marshal_time(marshal, at, &figures->self);
-    at = marshal_time(marshal, at, &figures->total);
-    int64_t unknown = (first | second) >> 63;
-    figures->calls = MAX(first, second) | unknown;
-    figures->primitive_calls = MIN(first, second) | unknown;
+    struct parsed first = marshal_integer(marshal, marshal_enter(marshal, at));
+    struct parsed second = marshal_integer(marshal, first.next);
+    bool unknown = UNLIKELY((first.value | second.value) < 0);
+    figures->calls = unknown ? PROFKIT_UNKNOWN : MAX(first.value, second.value);
+    figures->primitive_calls = unknown ? PROFKIT_UNKNOWN : MIN(first.value, second.value);
+
+    struct parsed self = marshal_time(marshal, second.next);
+    figures->self = self.value;
+    struct parsed total = marshal_time(marshal, self.next);
+    figures->total = total.value;
     figures->samples = PROFKIT_UNKNOWN;
     figures->estimated = false;
-    return at;
+    return total.next;
 }
 
 static position read_other_arc(struct dump *dump, position at, profkit_figures *figures)
@@ -83,10 +87,10 @@ static position read_other_arc(struct dump *dump, position at, profkit_figures *
     if (marshal_tuple_length(at) == 4) {
         at = read_figures(marshal, at, figures);
     } else {
-        int64_t calls;
-        at = marshal_integer(marshal, at, &calls);
+        struct parsed calls = marshal_integer(marshal, at);
+        at = calls.next;
         *figures = figures_of_total(0, true);
-        figures->calls = figures->primitive_calls = MAX(calls, PROFKIT_UNKNOWN);
+        figures->calls = figures->primitive_calls = MAX(calls.value, PROFKIT_UNKNOWN);
         dump->counted_arcs = true;
     }
     return marshal_detour_end(marshal, at, &detour);
@@ -99,10 +103,10 @@ static position read_callers(struct dump *dump, position at, uint32_t callee)
     if (marshal_type(at) != MARSHAL_DICT)
         return pk_marshal_fail(marshal, at, "a dict of callers");
     for (at = marshal_enter(marshal, at); *at != MARSHAL_END;) {
-        if (at >= marshal->end || !marshal_make_room(marshal) ||
-            !(array_reserve(&draft->arcs, draft->arcs.count + 1) ||
-              pk_source_fail_memory(marshal->source)))
-            return pk_marshal_fail(marshal, marshal->end, "a caller");
+        if (UNLIKELY(at >= marshal->end))
+            return pk_marshal_fail(marshal, at, "a caller");
+        if (!marshal_make_room(marshal) || !array_reserve(&draft->arcs, draft->arcs.count + 1))
+            return run_out_of_memory(marshal);
         struct draft_arc *arc = &draft->arcs.items[draft->arcs.count++];
         arc->ends.to = callee;
         at = read_function(marshal, at, &arc->ends.from);
@@ -137,27 +141,28 @@ static void estimate_arcs(struct draft *draft, size_t first_arc, const profkit_f
 static position read_entry(struct dump *dump, position at)
 {
     struct marshal *marshal = &dump->marshal;
-    struct draft_function entry;
+    if (!array_reserve(&dump->draft->functions, dump->draft->functions.count + 1))
+        return run_out_of_memory(marshal);
+    struct draft_function *entry = &dump->draft->functions.items[dump->draft->functions.count];
     struct detour value, callers;
-    at = read_function(marshal, at, &entry.function);
+    at = read_function(marshal, at, &entry->function);
     at = marshal_detour_begin(marshal, at, &value);
     if (marshal_tuple_length(at) != 5)
         return pk_marshal_fail(marshal, at, "a tuple of two counts, two times and the callers");
-    at = read_figures(marshal, at, &entry.figures);
+    at = read_figures(marshal, at, &entry->figures);
 
     size_t first_arc = dump->draft->arcs.count;
     dump->counted_arcs = false;
     at = marshal_detour_begin(marshal, at, &callers);
-    at = read_callers(dump, at, entry.function);
+    at = read_callers(dump, at, entry->function);
     at = marshal_detour_end(marshal, at, &callers);
     if (dump->counted_arcs)
-        estimate_arcs(dump->draft, first_arc, &entry.figures);
+        estimate_arcs(dump->draft, first_arc, &entry->figures);
     else if (dump->draft->arcs.count > first_arc)
         marshal->part->origins |= ORIGIN_TIMED_ARCS;
 
-    dump->counts_absent &= entry.figures.calls == PROFKIT_UNKNOWN;
-    if (!array_push(&dump->draft->functions, entry))
-        pk_part_fail_memory(marshal->part);
+    dump->counts_absent &= entry->figures.calls == PROFKIT_UNKNOWN;
+    dump->draft->functions.count++;
     return marshal_detour_end(marshal, at, &value);
 }
 
@@ -165,13 +170,12 @@ static position read_entry(struct dump *dump, position at)
 static position read_marker(struct dump *dump, position at)
 {
     struct marshal *marshal = &dump->marshal;
-    int64_t name;
-    position next = marshal_string(marshal, marshal_enter(marshal, at), &name);
-    if (*next != MARSHAL_TRUE ||
-        strcmp(profile_string(marshal->part->profile, (uint32_t)name), "__sampled__") != 0)
-        return pk_marshal_fail(marshal, next, "the marker of a sampled profile");
+    struct parsed name = marshal_string(marshal, marshal_enter(marshal, at));
+    if (*name.next != MARSHAL_TRUE ||
+        strcmp(profile_string(marshal->part->profile, (uint32_t)name.value), "__sampled__") != 0)
+        return pk_marshal_fail(marshal, name.next, "the marker of a sampled profile");
     dump->sampled = true;
-    return next + 1;
+    return name.next + 1;
 }
 
 static void check_end(const struct marshal *marshal, position at)
@@ -214,13 +218,16 @@ bool pk_pstats_read(const struct reading *reading)
 
     struct span bytes = source_peek(source);
     struct dump dump = {
-        .marshal = {source, part, (position)bytes.text, (position)bytes.text + bytes.length},
+        .marshal = {source, part, .start = (position)bytes.text,
+                    .end = (position)bytes.text + bytes.length},
         .draft = &part->drafts.items[metric],
         .counts_absent = true,
     };
     part->origins |= ORIGIN_PSTATS;
-    if (marshal_make_room(&dump.marshal))
+    if (array_reserve(&dump.marshal.referents, MARSHAL_RECORD_VALUES + bytes.length / 16))
         read_dump(&dump);
+    else
+        pk_source_fail_memory(source);
     pk_marshal_free(&dump.marshal);
     if (source->failed || part->status != PROFKIT_OK)
         return !source->failed;

@@ -97,7 +97,7 @@ static uint32_t without_line(profkit_part *part, uint32_t id)
 {
     struct function function = part->profile->functions.items[id];
     function.line = 0;
-    return profile_function(part->profile, function);
+    return pk_profile_function(part->profile, &function);
 }
 
 /* Its counts are samples: those in the line itself, and those with the line on the stack. */

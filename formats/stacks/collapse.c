@@ -39,7 +39,7 @@ static uint32_t function_of(struct folder *folder, struct span frame)
     if (spelling < folder->functions.count)
         return folder->functions.items[spelling];
     struct frame_text split = pk_frame_split(span_trim(frame));
-    uint32_t function = part_function(part, (struct function){
+    uint32_t function = part_function(part, &(struct function){
                                                 .name = pk_part_string(part, split.name),
                                                 .file = pk_part_string(part, split.file),
                                             });

@@ -26,7 +26,7 @@ static bool is_comment(struct span text)
 
 struct folded_line pk_folded_line(struct span text)
 {
-    struct folded_line line = {LINE_NOTHING};
+    struct folded_line line = {.kind = LINE_NOTHING};
     struct span trimmed = span_trim(text);
     if (!trimmed.length || is_comment(trimmed))
         return line;

@@ -31,6 +31,8 @@ PROFKIT_API bool profkit_inputs_add(profkit_inputs *inputs, const char *argument
 PROFKIT_API bool profkit_inputs_require(profkit_inputs *inputs, const char *path,
                                         profkit_error *error);
 PROFKIT_API profkit_overlap profkit_inputs_overlap(const profkit_inputs *inputs);
+/* True if every argument so far was a pattern. */
+PROFKIT_API bool profkit_inputs_are_patterns(const profkit_inputs *inputs);
 PROFKIT_API profkit_argument profkit_argument_kind(const char *argument);
 
 typedef struct profkit_progress {

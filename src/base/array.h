@@ -12,6 +12,8 @@
 #define COUNT_OF(fixed) (sizeof(fixed) / sizeof *(fixed))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 #define ARRAY(type)             \
@@ -21,8 +23,8 @@
     }
 
 /* Each of these is false when memory runs out, and then leaves the array as it was. */
-#define array_reserve(array, wanted)  \
-    ((wanted) <= (array)->capacity || \
+#define array_reserve(array, wanted)            \
+    (!UNLIKELY((wanted) > (array)->capacity) || \
      pk_array_grow(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
 
 #define array_push(array, ...)                   \
@@ -31,7 +33,7 @@
 
 /* Lengthens the array with zeroed items until it has at least `wanted`. */
 #define array_extend(array, wanted)                                                  \
-    ((wanted) <= (array)->count ||                                                   \
+    (!UNLIKELY((wanted) > (array)->count) ||                                         \
      pk_array_extend(&(array)->items, &(array)->count, &(array)->capacity, (wanted), \
                      sizeof *(array)->items))
 

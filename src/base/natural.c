@@ -55,7 +55,14 @@ static long double take_number(const char **cursor)
 
 int pk_natural_compare(const char *left, const char *right)
 {
-    const char *a = left, *b = right;
+    /* Skip what is the same, back to a byte that can be no part of a number. */
+    size_t same = 0;
+    while (left[same] && left[same] == right[same])
+        same++;
+    while (same && (is_digit(left[same - 1]) || strchr(".e+-", left[same - 1])))
+        same--;
+
+    const char *a = left + same, *b = right + same;
     while (*a || *b) {
         bool number_a = starts_number(left, a), number_b = starts_number(right, b);
         if (number_a && number_b) {

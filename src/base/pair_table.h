@@ -17,13 +17,18 @@ bool pk_pair_table_reserve(struct pair_table *table, size_t count);
 uint32_t pk_pair_append(struct pair_table *table, struct pair pair, uint32_t hash);
 void pk_pair_table_free(struct pair_table *table);
 
+static inline bool pair_equals(struct pair left, struct pair right)
+{
+    return !memcmp(&left, &right, sizeof left);
+}
+
 /* NO_ID when memory runs out. */
 static inline uint32_t pair_intern(struct pair_table *table, struct pair pair)
 {
     uint32_t hash = hash_integer((uint64_t)pair.to << 32 | pair.from);
     struct probe probe = index_probe(&table->index, hash);
     for (uint32_t id; (id = probe_next(&probe)) != NO_ID;)
-        if (!memcmp(&table->pairs.items[id], &pair, sizeof pair))
+        if (pair_equals(table->pairs.items[id], pair))
             return id;
     return pk_pair_append(table, pair, hash);
 }

@@ -6,11 +6,9 @@
 static inline uint32_t find(const struct string_table *table, struct string wanted)
 {
     struct probe probe = index_probe(&table->index, wanted.hash);
-    for (uint32_t id; (id = probe_next(&probe)) != NO_ID;) {
-        const struct string *string = &table->strings.items[id];
-        if (string->length == wanted.length && !memcmp(string->text, wanted.text, wanted.length))
+    for (uint32_t id; (id = probe_next(&probe)) != NO_ID;)
+        if (string_is(table, id, wanted.text, wanted.length))
             return id;
-    }
     return NO_ID;
 }
 

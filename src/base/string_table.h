@@ -22,6 +22,13 @@ uint32_t pk_string_find(const struct string_table *table, const char *text, size
 uint32_t pk_string_intern(struct string_table *table, const char *text, size_t length);
 void pk_string_table_free(struct string_table *table);
 
+static inline bool string_is(const struct string_table *table, uint32_t id, const char *text,
+                             size_t length)
+{
+    return id < table->strings.count && table->strings.items[id].length == length &&
+           !memcmp(table->strings.items[id].text, text, length);
+}
+
 static inline const char *string_text(const struct string_table *table, uint32_t id)
 {
     return table->strings.items[id].text;

@@ -60,6 +60,11 @@ static inline bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_hex_digit(char byte)
+{
+    return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'f');
+}
+
 static inline bool is_blank(char byte)
 {
     return byte == ' ' || byte == '\t';

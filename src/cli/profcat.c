@@ -41,14 +41,6 @@ static void take_last_argument(struct command *command)
     command->output = last;
 }
 
-static bool all_are_patterns(const struct words *arguments)
-{
-    for (size_t i = 0; i < arguments->count; i++)
-        if (profkit_argument_kind(arguments->items[i]) != PROFKIT_ARGUMENT_PATTERN)
-            return false;
-    return true;
-}
-
 /* Refuses to replace a file that the user may have meant as an input. */
 static void protect_output(const struct command *command, bool explicit, bool append)
 {
@@ -60,7 +52,7 @@ static void protect_output(const struct command *command, bool explicit, bool ap
         return;
 
     /* If the shell expanded a pattern and the output was forgotten, the last part is here. */
-    if (!explicit && !append && !all_are_patterns(&command->arguments))
+    if (!explicit && !append && !profkit_inputs_are_patterns(command->inputs))
         usage_error("%s exists and may be an input; to replace it, name it with -o", output);
     if (!append && overlap != PROFKIT_OVERLAP_MATCHED)
         return;

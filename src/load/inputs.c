@@ -43,6 +43,11 @@ profkit_overlap profkit_inputs_overlap(const profkit_inputs *inputs)
     return inputs->overlap;
 }
 
+bool profkit_inputs_are_patterns(const profkit_inputs *inputs)
+{
+    return !inputs->has_names;
+}
+
 static bool note_overlap(profkit_inputs *inputs, const struct stat *status, profkit_overlap how)
 {
     bool same = inputs->has_output && status->st_dev == inputs->output_device &&
@@ -99,13 +104,19 @@ static bool insert(profkit_inputs *inputs, const char *path, const struct stat *
     return true;
 }
 
+static bool note_name(profkit_inputs *inputs, const char *path, struct stat *status)
+{
+    inputs->has_names = true;
+    bool exists = look_up(path, STDIN_FILENO, status);
+    if (exists)
+        note_overlap(inputs, status, PROFKIT_OVERLAP_NAMED);
+    return exists;
+}
+
 static bool add_file(profkit_inputs *inputs, const char *path, bool required, profkit_error *error)
 {
     struct stat status;
-    bool exists = look_up(path, STDIN_FILENO, &status);
-    if (exists)
-        note_overlap(inputs, &status, PROFKIT_OVERLAP_NAMED);
-    return insert(inputs, path, exists ? &status : NULL, required, error);
+    return insert(inputs, path, note_name(inputs, path, &status) ? &status : NULL, required, error);
 }
 
 bool profkit_inputs_require(profkit_inputs *inputs, const char *path, profkit_error *error)
@@ -154,8 +165,7 @@ static bool add_path_or_pattern(profkit_inputs *inputs, const char *argument, pr
 static bool add_list(profkit_inputs *inputs, const char *list, profkit_error *error)
 {
     struct stat status;
-    if (look_up(list, STDIN_FILENO, &status))
-        note_overlap(inputs, &status, PROFKIT_OVERLAP_NAMED);
+    note_name(inputs, list, &status);
     struct source source = {0};
     struct text entry = {0};
     struct span line;

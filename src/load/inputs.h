@@ -18,6 +18,7 @@ struct profkit_inputs {
     ARRAY(struct input) files; /* in no particular order */
     struct index index;
     struct arena paths;
+    bool has_names; /* a file or a list was named, not matched */
     bool has_output;
     uint64_t output_device, output_inode;
     profkit_overlap overlap;

@@ -110,6 +110,26 @@ static inline void settle(const struct commit *commit, struct measure *measure, 
     *tally = (struct tally){0};
 }
 
+/* One program's parts list their arcs in much the same order, so one lookup serves a whole run. */
+static bool add_arcs(const struct commit *commit, struct measure *measure,
+                     const struct draft *draft)
+{
+    const struct draft_arc *arcs = draft->arcs.items;
+    for (size_t i = 0, count = draft->arcs.count; i < count;) {
+        profkit_figures *sum = pk_measure_arc(measure, arcs[i].ends);
+        if (!sum)
+            return fail_memory(commit->error);
+        size_t id = (size_t)(sum - measure->arc_figures.items);
+        const struct pair *known = &measure->arcs.pairs.items[id];
+        size_t end = MIN(count, i + measure->arcs.pairs.count - id);
+        do {
+            if (UNLIKELY(!figures_add(sum++, &arcs[i].figures)))
+                return fail_overflow(commit->error);
+        } while (++i < end && pair_equals(*++known, arcs[i].ends));
+    }
+    return true;
+}
+
 static bool add_draft(const struct commit *commit, uint32_t metric)
 {
     profkit_part *part = commit->part;
@@ -133,12 +153,8 @@ static bool add_draft(const struct commit *commit, uint32_t metric)
         settle(commit, measure, draft->functions.items[i].function, draft->total);
     for (size_t frame = 0; frame < draft->stacks.frames.count; frame++)
         settle(commit, measure, part->stacks.pairs.items[frame].to, draft->total);
-    for (size_t i = 0; i < draft->arcs.count; i++) {
-        const struct draft_arc *arc = &draft->arcs.items[i];
-        if (!measure_add_arc(measure, arc->ends, &arc->figures, commit->error))
-            return false;
-    }
-    return pk_measure_add_stacks(measure, &draft->stacks, commit->frames, 1, commit->error);
+    return add_arcs(commit, measure, draft) &&
+           pk_measure_add_stacks(measure, &draft->stacks, commit->frames, 1, commit->error);
 }
 
 static bool add_part(struct commit *commit, const char *name, uint64_t fingerprint)

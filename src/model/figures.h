@@ -34,14 +34,31 @@ static inline int64_t value_share(int64_t value, int64_t part, int64_t whole)
     return part < whole ? (int64_t)(((__int128_t)value * part + whole / 2) / whole) : value;
 }
 
+typedef int64_t two_values __attribute__((vector_size(16)));
+typedef uint64_t two_words __attribute__((vector_size(16)));
+
+/* value_accumulate for the two neighbouring figures at `offset`. */
+static inline two_values accumulate_two(profkit_figures *sum, const profkit_figures *figures,
+                                        size_t offset)
+{
+    two_values left, right;
+    memcpy(&left, (char *)sum + offset, sizeof left);
+    memcpy(&right, (const char *)figures + offset, sizeof right);
+    two_values unknown = (left | right) >> 63;
+    two_values result = (two_values)((two_words)left + (two_words)right) | unknown;
+    memcpy((char *)sum + offset, &result, sizeof result);
+    return result ^ unknown;
+}
+
+/* A merge spends more instructions here than anywhere else, hence the vectors. */
 static inline bool figures_add(profkit_figures *sum, const profkit_figures *figures)
 {
+    two_values overflow = accumulate_two(sum, figures, offsetof(profkit_figures, self)) |
+                          accumulate_two(sum, figures, offsetof(profkit_figures, calls));
     sum->estimated |= figures->estimated;
-    return (value_accumulate(&sum->self, figures->self) |
-            value_accumulate(&sum->total, figures->total) |
-            value_accumulate(&sum->calls, figures->calls) |
-            value_accumulate(&sum->primitive_calls, figures->primitive_calls) |
-            value_accumulate(&sum->samples, figures->samples)) >= 0;
+    if (sum->samples != PROFKIT_UNKNOWN && !value_add(&sum->samples, figures->samples))
+        return false;
+    return (overflow[0] | overflow[1]) >= 0;
 }
 
 static inline bool figures_scale(profkit_figures *figures, int64_t factor)

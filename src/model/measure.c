@@ -78,6 +78,14 @@ bool pk_measure_add_part(struct measure *measure, uint32_t part, int64_t total,
     return value_add(&measure->total, total) || fail_overflow(error);
 }
 
+profkit_figures *pk_measure_arc(struct measure *measure, struct pair ends)
+{
+    uint32_t arc = pair_intern(&measure->arcs, ends);
+    if (arc == NO_ID || !array_extend(&measure->arc_figures, (size_t)arc + 1))
+        return NULL;
+    return &measure->arc_figures.items[arc];
+}
+
 bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *weights,
                            const uint32_t *frame_ids, int64_t factor, profkit_error *error)
 {

@@ -29,14 +29,8 @@ static inline const struct function_cost *measure_cost(const struct measure *mea
     return function < measure->functions.count ? &measure->functions.items[function] : &nothing;
 }
 
-static inline bool measure_add_arc(struct measure *measure, struct pair ends,
-                                   const profkit_figures *figures, profkit_error *error)
-{
-    uint32_t arc = pair_intern(&measure->arcs, ends);
-    if (arc == NO_ID || !array_extend(&measure->arc_figures, (size_t)arc + 1))
-        return fail_memory(error);
-    return figures_add(&measure->arc_figures.items[arc], figures) || fail_overflow(error);
-}
+/* The figures of an arc, which start as zeros. Valid until the next call; NULL without memory. */
+profkit_figures *pk_measure_arc(struct measure *measure, struct pair ends);
 
 /* False on overflow. */
 bool pk_cost_scale(struct function_cost *cost, int64_t factor);

@@ -36,7 +36,7 @@ static bool map_functions(struct merge *merge, struct path_map *paths)
         function.module = pk_path_map_apply(paths, strings, merge->strings[function.module]);
         if (function.file == NO_ID || function.module == NO_ID)
             return false;
-        merge->functions[i] = profile_function(merge->into, function);
+        merge->functions[i] = pk_profile_function(merge->into, &function);
         if (merge->functions[i] == NO_ID)
             return false;
     }
@@ -96,10 +96,11 @@ static bool add_arcs(const struct merge *merge, struct measure *into, const stru
         struct pair ends = from->arcs.pairs.items[i];
         ends = (struct pair){merge->functions[ends.from], merge->functions[ends.to]};
         profkit_figures figures = from->arc_figures.items[i];
-        if (!figures_scale(&figures, factor))
+        profkit_figures *sum = pk_measure_arc(into, ends);
+        if (!sum)
+            return fail_memory(merge->error);
+        if (!figures_scale(&figures, factor) || !figures_add(sum, &figures))
             return fail_overflow(merge->error);
-        if (!measure_add_arc(into, ends, &figures, merge->error))
-            return false;
     }
     return true;
 }

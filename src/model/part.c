@@ -26,6 +26,7 @@ void profkit_part_free(profkit_part *part)
     free(part->paths.mapped.items);
     pk_pair_table_free(&part->stacks);
     free(part->warnings.items);
+    free(part->followers.items);
     free(part->tallies.items);
     free(part);
 }
@@ -93,8 +94,14 @@ static uint32_t add_string(profkit_part *part, struct span text)
 
 uint32_t pk_part_string(profkit_part *part, struct span text)
 {
-    uint32_t id = pk_string_find(&part->profile->strings, text.text, text.length);
-    return id != NO_ID ? id : add_string(part, text);
+    const struct string_table *strings = &part->profile->strings;
+    uint32_t id = part->next_string;
+    if (!string_is(strings, id, text.text, text.length))
+        id = pk_string_find(strings, text.text, text.length);
+    if (id == NO_ID)
+        id = add_string(part, text);
+    part->next_string = id + 1;
+    return id;
 }
 
 static uint32_t optional_string(profkit_part *part, const char *text)
@@ -114,21 +121,36 @@ void pk_part_warn(profkit_part *part, const char *format, ...)
         pk_part_fail_memory(part);
 }
 
-void pk_part_map_paths(profkit_part *part, uint32_t *file, uint32_t *module)
+static uint32_t map_path(profkit_part *part, uint32_t path)
 {
-    struct string_table *strings = &part->profile->strings;
-    *file = string_or_empty(part, pk_path_map_apply(&part->paths, strings, *file));
-    *module = string_or_empty(part, pk_path_map_apply(&part->paths, strings, *module));
+    return string_or_empty(part, pk_path_map_apply(&part->paths, &part->profile->strings, path));
+}
+
+uint32_t pk_part_look_up(profkit_part *part, const struct function *function)
+{
+    struct function mapped;
+    if (part->paths.rule_count) {
+        mapped =
+            (struct function){function->name, map_path(part, function->file),
+                              map_path(part, function->module), function->line, function->kind};
+        function = &mapped;
+    }
+    uint32_t id = pk_profile_function(part->profile, function);
+    if (id == NO_ID || !array_extend(&part->followers, part->profile->functions.count)) {
+        pk_part_fail_memory(part);
+        return NO_ID;
+    }
+    return id;
 }
 
 uint32_t profkit_part_function(profkit_part *part, const profkit_function *function)
 {
     if (!require(part, (unsigned)function->kind <= PROFKIT_KIND_MEMSET, "no such kind"))
         return NO_ID;
-    return part_function(part, (struct function){optional_string(part, function->name),
-                                                 optional_string(part, function->file),
-                                                 optional_string(part, function->module),
-                                                 function->line, function->kind});
+    return part_function(part, &(struct function){optional_string(part, function->name),
+                                                  optional_string(part, function->file),
+                                                  optional_string(part, function->module),
+                                                  function->line, function->kind});
 }
 
 uint32_t profkit_part_metric(profkit_part *part, const char *name, const char *unit,
@@ -245,7 +267,7 @@ bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error 
         profkit_profile empty = *part->profile;
         *part->profile = *profile;
         *profile = empty;
-        part->paths.mapped.count = 0;
+        part->paths.mapped.count = part->followers.count = 0;
     }
     profkit_profile_free(profile);
     return ok;

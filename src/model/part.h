@@ -39,6 +39,11 @@ struct tally {
     int64_t self, total;
 };
 
+/* The functions that were named next after one. A dump names most twice, so the older is due. */
+struct followers {
+    uint32_t older, newer;
+};
+
 struct profkit_part {
     profkit_profile *profile;
     struct path_map paths;
@@ -49,6 +54,14 @@ struct profkit_part {
     unsigned origins; /* none means ORIGIN_OTHER */
     profkit_status status;
     const char *failure;
+
+    /*
+     * One program's parts name their strings and functions in much the same order. Trying what
+     * came next last time spares most lookups, whose cache misses would rule a merge.
+     */
+    uint32_t next_string, last_function;
+    ARRAY(struct followers) followers; /* by function */
+
     ARRAY(struct tally) tallies; /* by function; all zero between commits */
 };
 
@@ -63,20 +76,19 @@ void pk_part_refine(profkit_part *part, uint32_t metric, unsigned decimals);
 /* Adds a whole profile with its own parts at once, and frees it. */
 bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error);
 
-void pk_part_map_paths(profkit_part *part, uint32_t *file, uint32_t *module);
+/* Interns a function under its mapped paths. NO_ID after a failure. */
+uint32_t pk_part_look_up(profkit_part *part, const struct function *function);
 
-static inline uint32_t part_function(profkit_part *part, struct function function)
+static inline uint32_t part_function(profkit_part *part, const struct function *function)
 {
-    if (part->paths.rule_count) {
-        uint32_t file = function.file, module = function.module;
-        pk_part_map_paths(part, &file, &module);
-        function.file = file;
-        function.module = module;
-    }
-    uint32_t id = profile_function(part->profile, function);
-    if (id == NO_ID)
-        pk_part_fail_memory(part);
-    return id;
+    uint32_t last = part->last_function, id = NO_ID;
+    if (last < part->followers.count && !part->paths.rule_count)
+        id = part->followers.items[last].older;
+    if (id == NO_ID || !function_equals(&part->profile->functions.items[id], function))
+        id = pk_part_look_up(part, function);
+    if (last < part->followers.count)
+        part->followers.items[last] = (struct followers){part->followers.items[last].newer, id};
+    return part->last_function = id;
 }
 
 #endif

@@ -29,9 +29,15 @@ void profkit_profile_free(profkit_profile *profile)
     free(profile);
 }
 
-uint32_t pk_profile_append_function(profkit_profile *profile, const struct function *function,
-                                    uint32_t hash)
+uint32_t pk_profile_function(profkit_profile *profile, const struct function *function)
 {
+    uint64_t place = (uint64_t)function->module << 32 | function->file;
+    uint32_t hash = hash_integer(((uint64_t)function->name << 32 | (uint32_t)function->line) ^
+                                 place * 0x9e3779b97f4a7c15);
+    struct probe probe = index_probe(&profile->function_index, hash);
+    for (uint32_t id; (id = probe_next(&probe)) != NO_ID;)
+        if (function_equals(&profile->functions.items[id], function))
+            return id;
     if (!array_reserve(&profile->functions, profile->functions.count + 1) ||
         !pk_index_append(&profile->function_index, hash))
         return NO_ID;

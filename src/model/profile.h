@@ -47,6 +47,7 @@ struct measure {
     ARRAY(struct function_cost) functions; /* by function; missing ones cost nothing */
     struct pair_table arcs;                /* from caller to callee */
     ARRAY(profkit_figures) arc_figures;    /* by arc */
+
     struct stack_weights stacks;
 };
 
@@ -75,25 +76,14 @@ static inline const char *profile_string(const profkit_profile *profile, uint32_
     return string_text(&profile->strings, id);
 }
 
-uint32_t pk_profile_append_function(profkit_profile *profile, const struct function *function,
-                                    uint32_t hash);
+static inline bool function_equals(const struct function *a, const struct function *b)
+{
+    return !((a->name ^ b->name) | (a->file ^ b->file) | (a->module ^ b->module) |
+             (uint32_t)(a->line ^ b->line) | (a->kind ^ b->kind));
+}
 
 /* Interns a function. NO_ID when memory runs out. */
-static inline uint32_t profile_function(profkit_profile *profile, struct function function)
-{
-    uint32_t hash = hash_integer(((uint64_t)function.name << 32 | (uint32_t)function.line) +
-                                 ((uint64_t)function.module << 20 ^ function.file) * 0x9e3779b97f5);
-    struct probe probe = index_probe(&profile->function_index, hash);
-    for (uint32_t id; (id = probe_next(&probe)) != NO_ID;) {
-        const struct function *known = &profile->functions.items[id];
-        if (known->name == function.name && known->line == function.line &&
-            known->file == function.file && known->module == function.module &&
-            known->kind == function.kind)
-            return id;
-    }
-    struct function added = function;
-    return pk_profile_append_function(profile, &added, hash);
-}
+uint32_t pk_profile_function(profkit_profile *profile, const struct function *function);
 
 /* These are false when memory runs out. */
 bool pk_profile_add_part(profkit_profile *profile, const char *name, size_t length,
