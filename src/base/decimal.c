@@ -67,10 +67,8 @@ enum decimal_result pk_decimal_parse(struct span text, struct decimal *number)
     return DECIMAL_OK;
 }
 
-void pk_text_append_decimal(struct text *text, int64_t digits, unsigned decimals)
+void pk_text_append_fixed(struct text *text, int64_t digits, unsigned decimals)
 {
-    for (; decimals && digits % 10 == 0; decimals--)
-        digits /= 10;
     char buffer[32];
     char *end = buffer + sizeof buffer, *at = end;
     for (unsigned written = 0; digits || written <= decimals; digits /= 10) {
@@ -79,4 +77,11 @@ void pk_text_append_decimal(struct text *text, int64_t digits, unsigned decimals
             *--at = '.';
     }
     pk_text_append(text, at, (size_t)(end - at));
+}
+
+void pk_text_append_decimal(struct text *text, int64_t digits, unsigned decimals)
+{
+    for (; decimals && digits % 10 == 0; decimals--)
+        digits /= 10;
+    pk_text_append_fixed(text, digits, decimals);
 }

@@ -22,7 +22,9 @@ enum decimal_result {
 
 /* Reads all of `text`, such as "-12.5e-3", with the fewest decimals; rounds to MAX_DECIMALS. */
 enum decimal_result pk_decimal_parse(struct span text, struct decimal *number);
-/* Appends a number that is not negative, without trailing zeros. */
+/* Appends a number that is not negative. */
+void pk_text_append_fixed(struct text *text, int64_t digits, unsigned decimals);
+/* The same without trailing zeros. */
 void pk_text_append_decimal(struct text *text, int64_t digits, unsigned decimals);
 
 static inline int64_t power_of_ten(unsigned exponent)

@@ -1,8 +1,7 @@
 #include "base/index.h"
 
 enum {
-    CACHED_SLOTS = 1 << 15,
-    MAX_ITEMS = 1 << 29,
+    MAX_ITEMS = 1 << 29
 };
 
 static void place(struct index *index, struct slot slot)
@@ -13,21 +12,15 @@ static void place(struct index *index, struct slot slot)
     index->slots[position & index->mask] = slot;
 }
 
-/* While an index fits in the cache a collision costs more than a slot, so it is kept emptier. */
-static size_t room(size_t slot_count)
-{
-    return slot_count / (slot_count <= CACHED_SLOTS ? 4 : 2);
-}
-
 bool pk_index_reserve(struct index *index, size_t count)
 {
     size_t old_size = index->slots ? (size_t)index->mask + 1 : 0;
-    if (count <= room(old_size))
+    if (count <= old_size / 2)
         return true;
     if (count > MAX_ITEMS)
         return false;
     size_t size = MAX(old_size, 64);
-    while (count > room(size))
+    while (count > size / 2)
         size *= 2;
 
     struct index grown = {malloc(size * sizeof *grown.slots), (uint32_t)size - 1, index->count};

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 256 << 10
+    READ_SIZE = 256 << 10,
+    /* Pages cost nothing until they are touched, whereas growing copies them. */
+    FIRST_CAPACITY = 2 << 20,
 };
 
 bool pk_source_fail(struct source *source, const char *format, ...)
@@ -87,7 +89,8 @@ static bool read_more(struct source *source)
         source->consumed = 0;
     }
     /* Decoding makes at most three bytes of two. */
-    if (!array_reserve(&source->buffer, source->buffer.count + READ_SIZE * 2UL + SOURCE_PADDING))
+    size_t wanted = source->buffer.count + READ_SIZE * 2UL + SOURCE_PADDING;
+    if (!array_reserve(&source->buffer, MAX(wanted, FIRST_CAPACITY)))
         return pk_source_fail_memory(source);
     if (source->decoder)
         return read_stored(source, source->encoded.items, &source->encoded.count) &&

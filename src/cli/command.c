@@ -4,6 +4,7 @@
 #include "progress.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,11 @@ static void on_notice(void *bar, const char *message)
 
 void command_load(struct command *command)
 {
+#ifdef M_MMAP_THRESHOLD
+    /* Page faults are much of a short run, and reusing freed buffers spares some. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
     struct progress_bar bar = progress_start();
     profkit_load_options options = command->load;
     options.size = sizeof options;

@@ -3,7 +3,6 @@
 #include "base/decimal.h"
 #include "model/figures.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* Each step is a thousand times the one before. */
@@ -15,15 +14,6 @@ static const struct scale {
     {"bytes", {"B", "kB", "MB", "GB", "TB", "PB"}},
 };
 
-static void append_fixed(struct text *text, int64_t digits, unsigned decimals)
-{
-    int64_t one = power_of_ten(decimals);
-    if (decimals)
-        pk_text_printf(text, "%" PRId64 ".%0*" PRId64, digits / one, (int)decimals, digits % one);
-    else
-        pk_text_append_decimal(text, digits, 0);
-}
-
 /* Three significant digits, or more where the steps run out. */
 static void append_scaled(struct text *text, const struct scale *scale, double value)
 {
@@ -31,7 +21,7 @@ static void append_scaled(struct text *text, const struct scale *scale, double v
     for (; value >= 999.5 && scale->steps[step + 1]; step++)
         value /= 1000;
     unsigned decimals = step ? (unsigned)(value < 99.95) + (unsigned)(value < 9.995) : 0;
-    append_fixed(text, llround(value * (double)power_of_ten(decimals)), decimals);
+    pk_text_append_fixed(text, llround(value * (double)power_of_ten(decimals)), decimals);
     text_add(text, " ");
     text_add(text, scale->steps[step]);
 }
@@ -53,7 +43,7 @@ void pk_text_append_quantity(struct text *text, const profkit_metric *metric, in
 
 void pk_text_append_percent(struct text *text, const profkit_metric *metric, int64_t value)
 {
-    append_fixed(text, metric->total ? value_share(10000, value, metric->total) : 0, 2);
+    pk_text_append_fixed(text, metric->total ? value_share(10000, value, metric->total) : 0, 2);
 }
 
 void pk_text_append_count(struct text *text, size_t count, const char *noun)

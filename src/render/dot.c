@@ -1,5 +1,6 @@
 #include "render/dot.h"
 
+#include "base/decimal.h"
 #include "render/captions.h"
 #include "render/labels.h"
 #include "render/layout.h"
@@ -8,9 +9,16 @@
 
 enum {
     LONGEST_TOOLTIP = 1000,
+    /*
+     * One edge label makes dot double every rank, which triples its time on a large graph. Past
+     * this many edges, labels are placed after the layout, and only where they say something.
+     */
+    MOST_LABELLED_EDGES = 60,
     /* Past this many nodes, a cap on dot's effort saves more than the longer edges cost. */
     LARGE_GRAPH = 500,
 };
+
+#define LIGHTEST_CROWDED_LABEL 1.0 /* percent */
 
 struct drawing {
     struct text *dot;
@@ -20,11 +28,16 @@ struct drawing {
     struct layout layout;
     struct string_table labels;
     int64_t full_heat; /* the value that gets the hottest colour */
+    bool crowded;
     struct text words;
 };
 
-/* Writes the printable `words` as an attribute. Graphviz reads entities even in plain strings. */
-static void write_words(struct drawing *drawing, const char *attribute, const char *line_end)
+/*
+ * Writes the printable `words` as an attribute, with `between` between its lines and `after` after
+ * the last. Graphviz reads entities even in plain strings.
+ */
+static void write_words(struct drawing *drawing, const char *attribute, const char *between,
+                        const char *after)
 {
     struct text *dot = drawing->dot;
     text_add(dot, attribute);
@@ -36,11 +49,26 @@ static void write_words(struct drawing *drawing, const char *attribute, const ch
         if (!*at)
             break;
         if (*at == '\n')
-            text_add(dot, at[1] || strcmp(line_end, "\\n") ? line_end : "");
+            text_add(dot, at[1] ? between : after);
         else
             text_add(dot, *at == '"' ? "\\\"" : *at == '&' ? "&amp;" : "\\\\");
     }
     text_add(dot, "\"");
+}
+
+static void write_number(struct text *dot, const char *before, int64_t digits, unsigned decimals)
+{
+    text_add(dot, before);
+    pk_text_append_decimal(dot, digits, decimals);
+}
+
+static void write_color(struct text *dot, const char *before, uint32_t color)
+{
+    char quoted[] = "\"#rrggbb\"";
+    for (size_t i = 7; i >= 2; i--, color >>= 4)
+        quoted[i] = "0123456789abcdef"[color & 0xf];
+    text_add(dot, before);
+    text_add(dot, quoted);
 }
 
 static double share_of(int64_t value, int64_t whole)
@@ -51,7 +79,7 @@ static double share_of(int64_t value, int64_t whole)
 /* Few sizes, as each is a font for Graphviz to load. */
 static int font_size(double share)
 {
-    return share >= 0.3 ? 18 : share >= 0.05 ? 14 : 10;
+    return share >= 0.4 ? 15 : share >= 0.1 ? 12 : 10;
 }
 
 static void write_header(struct drawing *drawing)
@@ -59,12 +87,17 @@ static void write_header(struct drawing *drawing)
     struct text *dot = drawing->dot;
     pk_caption_legend(text_clear(&drawing->words), drawing->graph, drawing->options);
     text_add(dot, "digraph profile {\n  graph [");
-    write_words(drawing, "label", "\\l");
-    text_add(dot, ", labelloc=t, labeljust=l, fontname=Arial, fontsize=14, tooltip=\" \"");
-    text_add(dot, ", pad=0.2, ranksep=0.25, nodesep=0.15");
-    text_add(dot, drawing->graph->nodes.count > LARGE_GRAPH ? ", nslimit=5];\n" : "];\n");
-    text_add(dot, "  node [shape=box, style=filled, fontname=Arial, width=0, height=0];\n");
-    text_add(dot, "  edge [fontname=Arial, fontsize=10, fontcolor=\"#404040\"];\n");
+    write_words(drawing, "label", "\\l", "\\l \\l");
+    /* The legend grows with the graph, to be legible when the whole page is in view. */
+    size_t nodes = drawing->graph->nodes.count;
+    pk_text_printf(dot, ", labelloc=t, labeljust=l, fontname=Arial, fontsize=%zu, tooltip=\" \"",
+                   MIN(12 + nodes / 30 * 4, 40));
+    text_add(dot, ", pad=0.2, nodesep=0.15");
+    text_add(dot, drawing->crowded ? ", ranksep=0.45, mclimit=0.3" : ", ranksep=0.25");
+    text_add(dot, nodes > LARGE_GRAPH ? ", nslimit=5];\n" : "];\n");
+    text_add(dot, "  node [shape=box, style=filled, fontname=Arial, width=0, height=0, "
+                  "margin=\"0.07,0.05\"];\n");
+    text_add(dot, "  edge [fontname=Arial, fontsize=10, fontcolor=\"#303030\", arrowsize=0.6];\n");
 }
 
 /* Graphviz expands a tooltip's escapes and entities twice, so what starts one is replaced. */
@@ -83,7 +116,7 @@ static void write_tooltip(struct drawing *drawing, const profkit_function *funct
         else if (*at == ';')
             *at = ',';
     }
-    write_words(drawing, ", tooltip", "");
+    write_words(drawing, ", tooltip", "", "");
 }
 
 static void write_node(struct drawing *drawing, uint32_t node)
@@ -98,13 +131,32 @@ static void write_node(struct drawing *drawing, uint32_t node)
 
     text_add(text_clear(&drawing->words), string_text(&drawing->labels, node));
     pk_caption_node(&drawing->words, graph, node, options);
-    pk_text_printf(drawing->dot, "  n%u [", drawing->layout.nodes[node].position);
-    write_words(drawing, "label", "\\n");
+    struct text *dot = drawing->dot;
+    write_number(dot, "  n", drawing->layout.nodes[node].position, 0);
+    write_words(drawing, " [label", "\\n", "");
     write_tooltip(drawing, node_function(graph, node));
-    pk_text_printf(drawing->dot, ", fillcolor=\"#%06x\", color=\"#%06x\", fontsize=%d", shade.fill,
-                   hot ? 0 : shade.line, font_size(share));
-    text_add(drawing->dot, shade.text ? ", fontcolor=white" : "");
-    text_add(drawing->dot, hot ? ", penwidth=3];\n" : "];\n");
+    write_color(dot, ", fillcolor=", shade.fill);
+    write_color(dot, ", color=", hot ? 0 : shade.line);
+    write_number(dot, ", fontsize=", font_size(share), 0);
+    text_add(dot, shade.text ? ", fontcolor=white" : "");
+    text_add(dot, hot ? ", penwidth=3];\n" : "];\n");
+}
+
+static void write_edge_label(struct drawing *drawing, const profkit_edge *edge)
+{
+    const profkit_graph *graph = drawing->graph;
+    struct text *words = text_clear(&drawing->words);
+    /* The spaces keep the words off the line. */
+    text_add(words, "  ");
+    pk_caption_edge(words, graph, edge);
+    if (!drawing->crowded) {
+        write_words(drawing, " [label", "\\l  ", "\\l");
+        return;
+    }
+    write_words(drawing, " [tooltip", " ", "");
+    bool repeats_callee = edge->figures.total == node_figures(graph, edge->callee)->total;
+    if (!repeats_callee && reaches_percent(graph, edge->figures.total, LIGHTEST_CROWDED_LABEL))
+        write_words(drawing, ", xlabel", " ", " ");
 }
 
 static void write_edge(struct drawing *drawing, uint32_t index)
@@ -119,19 +171,19 @@ static void write_edge(struct drawing *drawing, uint32_t index)
 
     uint32_t caller = layout->nodes[edge->caller].position;
     uint32_t callee = layout->nodes[edge->callee].position;
-    pk_text_printf(drawing->dot, "  n%u -> n%u [", climbs ? callee : caller,
-                   climbs ? caller : callee);
-    pk_caption_edge(text_clear(&drawing->words), graph, edge);
-    write_words(drawing, "label", "\\n");
-
+    struct text *dot = drawing->dot;
+    write_number(dot, "  n", climbs ? callee : caller, 0);
+    write_number(dot, " -> n", climbs ? caller : callee, 0);
+    write_edge_label(drawing, edge);
+    struct shade shade = pk_shade(drawing->colormap, share, drawing->options->skew);
+    write_color(dot, ", color=", hot ? 0 : shade.line);
+    write_number(dot, ", penwidth=", lround(6 + 45 * sqrt(share)) + (hot ? 15 : 0), 1);
     /* Heavier edges are drawn shorter and straighter. */
-    long weight = hot ? 40 : 1 + (in_forest ? 3 : 0) + lround(10 * share);
-    long tenths = lround(6 + 50 * sqrt(share)) + (hot ? 15 : 0);
-    pk_text_printf(drawing->dot, ", color=\"#%06x\", penwidth=%ld.%ld, arrowsize=0.6, weight=%ld",
-                   hot ? 0 : pk_shade(drawing->colormap, share, drawing->options->skew).line,
-                   tenths / 10, tenths % 10, weight);
-    text_add(drawing->dot, climbs ? ", dir=back" : "");
-    text_add(drawing->dot, edge->indirect ? ", style=dashed];\n" : "];\n");
+    write_number(dot, ", weight=", hot ? 40 : 1 + (in_forest ? 3 : 0) + lround(10 * share), 0);
+    if (in_forest && layout->nodes[edge->callee].drop)
+        write_number(dot, ", minlen=", 1 + layout->nodes[edge->callee].drop, 0);
+    text_add(dot, climbs ? ", dir=back" : "");
+    text_add(dot, edge->indirect ? ", style=dashed];\n" : "];\n");
 }
 
 static int64_t find_full_heat(const profkit_graph *graph, bool by_self)
@@ -145,8 +197,12 @@ static int64_t find_full_heat(const profkit_graph *graph, bool by_self)
 bool pk_write_dot(struct text *dot, const profkit_graph *graph,
                   const profkit_picture_options *options, const struct colormap *colormap)
 {
-    struct drawing drawing = {dot, graph, options, colormap,
-                              .full_heat = find_full_heat(graph, options->color_by_self)};
+    struct drawing drawing = {dot,
+                              graph,
+                              options,
+                              colormap,
+                              .full_heat = find_full_heat(graph, options->color_by_self),
+                              .crowded = graph->edges.count > MOST_LABELLED_EDGES};
     bool ok = pk_layout(&drawing.layout, graph) && pk_make_labels(&drawing.labels, graph, options);
     if (ok) {
         const uint32_t *order = drawing.layout.forest.order, *start = graph->outgoing.start;

@@ -1,5 +1,10 @@
 #include "render/layout.h"
 
+enum {
+    WIDEST_FAN = 16,
+    MOST_FAN_ROWS = 4,
+};
+
 /* The heaviest edge to a node that is not yet on the path, if it outweighs staying here. */
 static uint32_t next_hot_edge(const struct layout *layout, const profkit_graph *graph,
                               uint32_t node)
@@ -25,6 +30,21 @@ static void mark_hot_path(struct layout *layout, const profkit_graph *graph)
     }
 }
 
+/* A function with dozens of callees would make the page a ribbon, so they get several rows. */
+static void stagger_children(struct layout *layout, const profkit_graph *graph, uint32_t node)
+{
+    uint32_t first = graph->outgoing.start[node], end = graph->outgoing.start[node + 1];
+    uint32_t children = 0;
+    for (uint32_t i = first; i < end; i++)
+        children += layout->forest.way_in[graph->edges.items[i].callee] == i;
+    uint32_t rows = MIN(1 + children / WIDEST_FAN, MOST_FAN_ROWS);
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t child = graph->edges.items[i].callee;
+        if (layout->forest.way_in[child] == i && !layout->nodes[child].hot)
+            layout->nodes[child].drop = --children % rows;
+    }
+}
+
 bool pk_layout(struct layout *layout, const profkit_graph *graph)
 {
     layout->nodes = allocate(graph->nodes.count, sizeof *layout->nodes);
@@ -34,10 +54,12 @@ bool pk_layout(struct layout *layout, const profkit_graph *graph)
         uint32_t node = layout->forest.order[position], way_in = layout->forest.way_in[node];
         uint32_t depth =
             way_in == NO_ID ? 0 : layout->nodes[graph->edges.items[way_in].caller].depth + 1;
-        layout->nodes[node] = (struct placement){position, depth, false, NO_ID};
+        layout->nodes[node] = (struct placement){position, depth, .hot_edge = NO_ID};
     }
     if (graph->nodes.count)
         mark_hot_path(layout, graph);
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        stagger_children(layout, graph, node);
     return true;
 }
 

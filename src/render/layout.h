@@ -7,6 +7,7 @@
 struct placement {
     uint32_t position; /* in the forest's order, in which nodes are declared */
     uint32_t depth;    /* in the forest */
+    uint32_t drop;     /* extra ranks below its parent */
     bool hot;          /* on the hot path */
     uint32_t hot_edge; /* by which the hot path leaves, or NO_ID */
 };
