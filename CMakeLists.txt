@@ -66,6 +66,10 @@ foreach(command ${commands})
   target_link_libraries(${command} PRIVATE profkit_cli)
 endforeach()
 
+add_executable(hottest examples/hottest.c)
+target_link_libraries(hottest PRIVATE profkit)
+target_compile_options(hottest PRIVATE ${warnings})
+
 include(cmake/Install.cmake)
 
 if(PROFKIT_TESTS)

@@ -1,0 +1,130 @@
+"""Times profkit beside its peers and prints Markdown: compare.py DIRECTORY [SECTION]..."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import inputs
+
+PSTATS_LOOP = f"'{sys.executable}' '{inputs.HERE / 'pstats_loop.py'}'"
+GRAPHS = ["simplify", "symbolic", "imports", "documents", "highlighting", "adv_diff"]
+
+
+def shell(command: str) -> str:
+    return subprocess.run(command, shell=True, check=True, capture_output=True, text=True).stdout
+
+
+def seconds(command: str, runs: int = 15) -> float:
+    """The median wall time with a warm page cache, less the start of the shell."""
+    options = ["--runs", str(runs), "--warmup", str(min(runs // 5, 3)), "--export-json", "t.json"]
+    subprocess.run(["hyperfine", *options, command], check=True, capture_output=True)
+    return float(json.loads(Path("t.json").read_text())["results"][0]["median"])
+
+
+def show(time: float) -> str:
+    return f"{time:.3g} s" if time >= 0.9995 else f"{time * 1000:.3g} ms"
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    row(*("---" for _ in headings))
+
+
+def versus(ours: str, theirs: str) -> tuple[str, str, str]:
+    our_time, their_time = seconds(ours, 31), seconds(theirs, 5)
+    return show(our_time), show(their_time), f"{their_time / our_time:.1f}×"
+
+
+def megabytes(pattern: str) -> str:
+    return f"{sum(path.stat().st_size for path in Path().glob(pattern)) / 1e6:.1f} MB"
+
+
+def merged(name: str) -> str:
+    shell(f"profcat '{inputs.parts(name)}' -o {name}.dat")
+    return f"{name}.dat"
+
+
+def merge() -> None:
+    table("Parts", "Size", "profcat", "pstats loop", "Faster by", "cat", "Of cat's time")
+    for name in ["symbolic", "adv_diff", "simplify"]:
+        pattern = inputs.parts(name)
+        ours = seconds(f"profcat '{pattern}' out.dat", 31)
+        loop = seconds(f"{PSTATS_LOOP} '{pattern}' loop.dat", 3)
+        cat = seconds(f"cat {pattern}")
+        title = f"{len(list(Path().glob(pattern)))} {name}"
+        against_loop = show(loop), f"{loop / ours:.0f}×"
+        row(title, megabytes(pattern), show(ours), *against_loop, show(cat), f"{ours / cat:.1f}×")
+
+
+def scale() -> None:
+    table("Parts", "profcat", "Per part", "Peak memory")
+    for count in [1000, 10_000, 100_000]:
+        command = f"profcat '{inputs.many_parts(count)}' out.dat"
+        time = seconds(command, 3)
+        kilobytes = int(shell(f"/usr/bin/time -f %M {command} 2>&1"))
+        row(count, show(time), f"{time / count * 1e6:.0f} µs", f"{kilobytes * 1024 / 1e6:.1f} MB")
+
+
+def draw() -> None:
+    table(
+        "Workload", "Nodes", "To DOT", "gprof2dot", "Faster by", "To PDF", "gprof2dot", "Faster by"
+    )
+    for name in GRAPHS:
+        ours, theirs = f"prof2dot -n 1 {merged(name)}", f"gprof2dot -f pstats -n 1 {name}.dat"
+        nodes = shell(ours).count("fillcolor")
+        row(
+            name,
+            nodes,
+            *versus(ours, theirs),
+            *versus(f"{ours} | dot -Tpdf", f"{theirs} | dot -Tpdf"),
+        )
+
+
+def rest() -> None:
+    folded, pattern = inputs.folded_stacks(), inputs.parts("symbolic")
+    table("Work", "profkit", "Peer", "Faster by")
+    row(
+        f"{megabytes(folded)} of folded stacks to DOT, beside gprof2dot",
+        *versus(f"prof2dot {folded}", f"gprof2dot -f collapse {folded}"),
+    )
+    for name in ["imports", "adv_diff"]:
+        printer = (
+            f"import pstats; pstats.Stats('{merged(name)}').sort_stats('time').print_stats(25)"
+        )
+        row(
+            f"proftop on {name}, beside pstats",
+            *versus(f"proftop {name}.dat", f"'{sys.executable}' -c \"{printer}\""),
+        )
+    table("Work", "profkit")
+    for title, command in [
+        ("symbolic parts through the shared library (examples/hottest.c)", f"hottest '{pattern}'"),
+        ("adv_diff merged, through the shared library", "hottest adv_diff.dat"),
+        ("symbolic parts on one thread", f"profcat -j 1 '{pattern}' out.dat"),
+        ("symbolic parts with a path map", f"profcat --path-map /usr=/opt '{pattern}' out.dat"),
+        ("imports as JSON, all functions and edges", "proftop -T json imports.dat"),
+        ("imports to PDF without a pipe", "prof2dot -n 1 imports.dat -T pdf"),
+    ]:
+        row(title, show(seconds(command)))
+
+
+SECTIONS: dict[str, Callable[[], None]] = {f.__name__: f for f in (merge, scale, draw, rest)}
+
+
+def main() -> None:
+    directory, *names = sys.argv[1:]
+    Path(directory).mkdir(exist_ok=True)
+    os.chdir(directory)
+    for name in names or SECTIONS:
+        SECTIONS[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""Neither the number of threads nor the order or grouping of inputs changes a result."""
+
+import random
+from pathlib import Path
+
+import pytest
+from generate import write_parts
+from support import run
+
+
+def merged(*arguments):
+    return run("profcat", "-o", "-", *arguments).stdout
+
+
+@pytest.fixture(params=["pstats", "mixed"])
+def parts(request):
+    names = write_parts(1, 40)
+    generator = random.Random(2)
+    for index in range(20 if request.param == "mixed" else 0):
+        stacks = (";".join(generator.choices("abcde", k=5)) for _ in range(20))
+        weight = generator.choice(["1", "2", "0.5", "1.25"])
+        Path(f"s.{index}.part").write_text("".join(f"{stack} {weight}\n" for stack in stacks))
+        names.append(f"s.{index}.part")
+    return names
+
+
+def test_any_order_and_thread_count_gives_the_same_bytes(parts):
+    expected = merged("-j", 1, *parts)
+    for threads in (2, 3, 8, 100):
+        random.Random(threads).shuffle(parts)
+        assert merged("-j", threads, *parts) == expected
+
+
+def test_any_grouping_gives_the_same_bytes(parts):
+    expected = merged(*parts)
+    for seed in range(4):
+        random.Random(seed).shuffle(parts)
+        Path("a.dat").write_bytes(merged(*parts[:5]))
+        Path("b.dat").write_bytes(merged("a.dat", *parts[5:15]))
+        Path("c.dat").write_bytes(merged(*parts[15:30]))
+        assert merged("-j", seed + 1, "b.dat", "c.dat", *parts[30:]) == expected
+
+
+@pytest.mark.parametrize("command", [["prof2dot"], ["proftop", "-T", "json"]])
+def test_views_do_not_depend_on_threads(parts, command):
+    assert run(*command, "-j", 1, *parts).stdout == run(*command, "-j", 7, *parts).stdout
+
+
+def test_bad_parts_are_reported_in_order(parts):
+    bad = ["p.7.part", "p.8.part", "p.30.part"]
+    for name in bad:
+        Path(name).write_bytes(Path(name).read_bytes()[:500])
+    expected = merged(*(name for name in parts if name not in bad))
+    for threads in (1, 2, 8):
+        assert "p.7.part" in run("profcat", "-j", threads, *parts, "out.dat", status=1).stderr
+        result = run("profcat", "-j", threads, "--skip-bad", "-o", "-", *parts)
+        assert [line.split()[2].rstrip(":") for line in result.stderr.splitlines()] == bad
+        assert result.stdout == expected

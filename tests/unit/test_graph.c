@@ -1,0 +1,159 @@
+#include "support.h"
+
+#include <pthread.h>
+
+enum {
+    LETTERS = 6,
+    STACKS = 30,
+    DEPTH = 10
+};
+
+/* The weight of the stacks that hold `frames` side by side, counted the plain way. */
+static int64_t weight_holding(char stacks[STACKS][DEPTH + 1], const char *frames)
+{
+    int64_t weight = 0;
+    for (size_t i = 0; i < STACKS; i++)
+        weight += strstr(stacks[i], frames) ? (int64_t)i + 1 : 0;
+    return weight;
+}
+
+Test(graph, totals_count_once_per_stack)
+{
+    for (uint64_t round = 0, seed = 3; round < 50; round++) {
+        profkit_profile *profile = profkit_profile_new(NULL);
+        profkit_part *part = profkit_part_new(profile, NULL);
+        char stacks[STACKS][DEPTH + 1] = {0};
+        for (size_t i = 0; i < STACKS; i++) {
+            for (uint32_t depth = 1 + random_below(&seed, DEPTH); depth--;)
+                stacks[i][depth] = (char)('a' + random_below(&seed, LETTERS));
+            add_stack(part, profkit_part_metric(part, "n", "count", 0), stacks[i], (int64_t)i + 1);
+        }
+        cr_assert(profkit_part_commit(part, "only", NULL));
+
+        profkit_graph *graph = profkit_graph_new(profile, NULL, NULL);
+        const profkit_node *node;
+        for (size_t i = 0; (node = profkit_graph_node(graph, i)); i++) {
+            profkit_spread self, total;
+            cr_assert(profkit_graph_spread(graph, i, &self, &total));
+            cr_assert_eq(node->figures.total, weight_holding(stacks, node->function.name));
+            cr_assert_eq(total.max, node->figures.total);
+        }
+        const profkit_edge *edge;
+        for (size_t i = 0; (edge = profkit_graph_edge(graph, i)); i++) {
+            char call[] = {*profkit_graph_node(graph, edge->caller)->function.name,
+                           *profkit_graph_node(graph, edge->callee)->function.name, 0};
+            cr_assert_eq(edge->figures.total, weight_holding(stacks, call));
+        }
+        profkit_graph_free(graph);
+        profkit_part_free(part);
+        profkit_profile_free(profile);
+    }
+}
+
+static profkit_profile *random_profile(uint64_t seed)
+{
+    profkit_profile *profile = profkit_profile_new(NULL);
+    profkit_part *part = profkit_part_new(profile, NULL);
+    add_random_stacks(part, &seed, 25, 26);
+    cr_assert(profkit_part_commit(part, "only", NULL));
+    profkit_part_free(part);
+    return profile;
+}
+
+static size_t count_nodes(const profkit_graph *graph)
+{
+    size_t count = 0;
+    while (profkit_graph_node(graph, count))
+        count++;
+    return count;
+}
+
+static size_t count_reachable(const profkit_graph *graph, size_t root)
+{
+    cr_assert_lt(root, 32);
+    uint32_t reached = 1U << root;
+    const profkit_edge *edge;
+    for (size_t pass = 0; pass < 26; pass++)
+        for (size_t i = 0; (edge = profkit_graph_edge(graph, i)); i++)
+            reached |= (reached >> edge->caller & 1) << edge->callee;
+    return (size_t)__builtin_popcount(reached);
+}
+
+Test(graph, pruning_strands_no_node)
+{
+    for (uint64_t round = 0, seed = 5; round < 300; round++) {
+        profkit_profile *profile = random_profile(round);
+        profkit_graph *graph = profkit_graph_new(profile, NULL, NULL);
+        profkit_prune_options options = {.size = sizeof options};
+        options.node_threshold = random_below(&seed, 25);
+        options.edge_threshold = random_below(&seed, 25);
+        options.max_nodes = round % 2 ? 0 : random_below(&seed, 12);
+        profkit_graph *pruned = profkit_graph_prune(graph, &options, NULL);
+
+        size_t expected = 0;
+        const profkit_node *node;
+        for (size_t i = 0; (node = profkit_graph_node(graph, i)); i++)
+            expected += node->figures.total * 100 >=
+                        (int64_t)options.node_threshold * profkit_graph_metric(graph, 0)->total;
+        if (options.max_nodes && expected > options.max_nodes)
+            expected = options.max_nodes;
+        cr_assert_eq(count_nodes(pruned), expected);
+        cr_assert_eq(count_reachable(pruned, find_node(pruned, "a")), expected);
+        profkit_graph_free(pruned);
+        profkit_graph_free(graph);
+        profkit_profile_free(profile);
+    }
+}
+
+Test(graph, a_deep_stack_needs_no_deep_recursion)
+{
+    enum {
+        FRAMES = 200000
+    };
+    profkit_profile *profile = profkit_profile_new(NULL);
+    profkit_part *part = profkit_part_new(profile, NULL);
+    uint32_t frame = PROFKIT_NO_FRAME;
+    for (int32_t line = 0; line <= FRAMES; line++) {
+        profkit_function function = {.name = "f", .line = line % FRAMES};
+        frame = profkit_part_frame(part, frame, profkit_part_function(part, &function));
+    }
+    profkit_part_add_stack(part, profkit_part_metric(part, "n", "count", 0), frame, 1, 1, 1);
+    cr_assert(profkit_part_commit(part, "deep", NULL));
+    profkit_graph *graph = profkit_graph_new(profile, NULL, NULL);
+    profkit_graph *pruned = profkit_graph_prune(graph, NULL, NULL);
+    cr_expect_eq(count_nodes(pruned), FRAMES);
+    profkit_graph_free(pruned);
+    profkit_graph_free(graph);
+    profkit_part_free(part);
+    profkit_profile_free(profile);
+}
+
+#ifdef PROFKIT_HAVE_GRAPHVIZ
+static void *draw(void *graph)
+{
+    struct bytes svg;
+    FILE *stream = open_memstream(&svg.data, &svg.size);
+    profkit_picture_options options = {.size = sizeof options, .format = "svg"};
+    bool ok = profkit_render_picture(graph, &options, stream, NULL);
+    fclose(stream);
+    ok = ok && strstr(svg.data, "</svg>");
+    free(svg.data);
+    return ok ? graph : NULL;
+}
+
+Test(graph, several_threads_can_draw_at_once)
+{
+    profkit_profile *profile = random_profile(1);
+    profkit_graph *graph = profkit_graph_new(profile, NULL, NULL);
+    pthread_t threads[4];
+    for (size_t i = 0; i < 4; i++)
+        cr_assert_eq(pthread_create(&threads[i], NULL, draw, graph), 0);
+    for (size_t i = 0; i < 4; i++) {
+        void *result;
+        pthread_join(threads[i], &result);
+        cr_expect_not_null(result);
+    }
+    profkit_graph_free(graph);
+    profkit_profile_free(profile);
+}
+#endif
