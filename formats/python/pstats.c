@@ -224,7 +224,8 @@ bool pk_pstats_read(const struct reading *reading)
         .counts_absent = true,
     };
     part->origins |= ORIGIN_PSTATS;
-    if (array_reserve(&dump.marshal.referents, MARSHAL_RECORD_VALUES + bytes.length / 16))
+    if (array_reserve(&dump.marshal.referents, bytes.length / 16) &&
+        marshal_make_room(&dump.marshal))
         read_dump(&dump);
     else
         pk_source_fail_memory(source);

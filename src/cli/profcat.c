@@ -27,7 +27,7 @@ static bool is_regular_file(const char *path)
     return strcmp(path, "-") != 0 && !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
-static void take_last_argument(struct command *command)
+static const char *take_last_argument(struct command *command)
 {
     if (!command->arguments.count)
         usage_error("no output was given; see --help");
@@ -38,21 +38,21 @@ static void take_last_argument(struct command *command)
         usage_error(
             "the last argument, %s, looks like an input; name the output after it or with -o",
             last);
-    command->output = last;
+    return last;
 }
 
 /* Refuses to replace a file that the user may have meant as an input. */
-static void protect_output(const struct command *command, bool explicit, bool append)
+static void protect_output(const profkit_inputs *inputs, const char *output, bool explicit,
+                           bool append)
 {
-    const char *output = command->output;
-    profkit_overlap overlap = profkit_inputs_overlap(command->inputs);
+    profkit_overlap overlap = profkit_inputs_overlap(inputs);
     if (overlap == PROFKIT_OVERLAP_NAMED && (!append || !is_regular_file(output)))
         usage_error("%s is both an input and the output; give --append to add to it", output);
     if (!is_regular_file(output) || (append && (explicit || overlap == PROFKIT_OVERLAP_NAMED)))
         return;
 
     /* If the shell expanded a pattern and the output was forgotten, the last part is here. */
-    if (!explicit && !append && !profkit_inputs_are_patterns(command->inputs))
+    if (!explicit && !append && !profkit_inputs_are_patterns(inputs))
         usage_error("%s exists and may be an input; to replace it, name it with -o", output);
     if (!append && overlap != PROFKIT_OVERLAP_MATCHED)
         return;
@@ -76,13 +76,13 @@ int main(int argc, char **argv)
         append = true;
     bool explicit = command.output;
     if (!explicit)
-        take_last_argument(&command);
+        command.output = take_last_argument(&command);
+    const char *output = command.output;
 
     command_find_inputs(&command);
-    protect_output(&command, explicit, append);
-    if (append && is_regular_file(command.output))
-        command_check(&command,
-                      profkit_inputs_require(command.inputs, command.output, &command.error));
+    protect_output(command.inputs, output, explicit, append);
+    if (append && is_regular_file(output))
+        command_check(&command, profkit_inputs_require(command.inputs, output, &command.error));
     command_load(&command);
 
     FILE *stream = command_open_output(&command, true);

@@ -49,15 +49,15 @@ bool pk_stack_sums(struct stack_sums *sums, const profkit_profile *profile,
     if (!measure->stacks.frames.count)
         return true;
     uint32_t *keys = allocate(tree->pairs.count, sizeof *keys);
-    if (keys && key_by_arc(&sums->arcs, tree, keys))
-        sums->arc_figures = sum_by_key(tree, &measure->stacks, keys, sums->arcs.pairs.count, error);
-    else
-        (void)fail_memory(error);
-    if (sums->arc_figures) {
-        for (size_t frame = 0; keys && frame < tree->pairs.count; frame++)
-            keys[frame] = tree->pairs.items[frame].to;
-        sums->functions = sum_by_key(tree, &measure->stacks, keys, profile->functions.count, error);
+    if (!keys || !key_by_arc(&sums->arcs, tree, keys)) {
+        free(keys);
+        return fail_memory(error);
     }
+    sums->arc_figures = sum_by_key(tree, &measure->stacks, keys, sums->arcs.pairs.count, error);
+    for (size_t frame = 0; frame < tree->pairs.count; frame++)
+        keys[frame] = tree->pairs.items[frame].to;
+    if (sums->arc_figures)
+        sums->functions = sum_by_key(tree, &measure->stacks, keys, profile->functions.count, error);
     free(keys);
     return sums->functions;
 }

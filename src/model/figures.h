@@ -31,7 +31,8 @@ static inline bool value_scale(int64_t *value, int64_t factor)
 /* The share `part / whole` of `value`, at most all of it. */
 static inline int64_t value_share(int64_t value, int64_t part, int64_t whole)
 {
-    return part < whole ? (int64_t)(((__int128_t)value * part + whole / 2) / whole) : value;
+    return whole && part < whole ? (int64_t)(((__int128_t)value * part + whole / 2) / whole)
+                                 : value;
 }
 
 typedef int64_t two_values __attribute__((vector_size(16)));

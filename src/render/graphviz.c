@@ -9,6 +9,9 @@
 /* Graphviz keeps global state: two threads crash it even with a context each. */
 static pthread_mutex_t graphviz_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* Never freed: the Pango plugin of 2.42 keeps a pointer into it from one layout to the next. */
+static GVC_t *context;
+
 static int ignore_message(char *message)
 {
     (void)message;
@@ -18,7 +21,8 @@ static int ignore_message(char *message)
 /* Returns the step that failed, or NULL. */
 static const char *render(const char *dot, const char *format, FILE *memory)
 {
-    GVC_t *context = gvContext();
+    if (!context)
+        context = gvContext();
     Agraph_t *graph = agmemread(dot);
     const char *failure = NULL;
     if (!graph)
@@ -31,7 +35,6 @@ static const char *render(const char *dot, const char *format, FILE *memory)
         gvFreeLayout(context, graph);
         agclose(graph);
     }
-    gvFreeContext(context);
     return failure;
 }
 

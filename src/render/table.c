@@ -158,7 +158,9 @@ static bool choose_rows(struct table *table, enum column column)
 {
     const profkit_table_options *options = &table->options;
     struct row *found = allocate(table->graph->nodes.count, sizeof *found);
-    bool ok = found && find_functions(table, found);
+    if (!found)
+        return false;
+    bool ok = find_functions(table, found);
     sort_rows(table->graph, found, table->matching, column);
     table->listed = options->top ? MIN(options->top, table->matching) : table->matching;
     for (size_t i = 0; ok && i < table->listed; i++)
