@@ -4,7 +4,8 @@
 #include "formats/stacks/frame.h"
 
 enum {
-    QUOTED_BYTES = 60
+    MAX_DEPTH = 100000,
+    QUOTED_BYTES = 60,
 };
 
 /* One frame of the line before. Sorted files repeat most of it. */
@@ -73,6 +74,11 @@ static uint32_t descend(struct folder *folder, struct span stack)
         step.end = semicolon ? (size_t)(semicolon - stack.text) : stack.length;
         if (step.end == start)
             continue;
+        if (folder->steps.count == MAX_DEPTH) {
+            pk_source_fail(folder->source, "line %zu: deeper than the limit of %d frames",
+                           folder->source->line, MAX_DEPTH);
+            break;
+        }
         uint32_t function =
             function_of(folder, (struct span){stack.text + start, step.end - start});
         step.frame = profkit_part_frame(folder->part, step.frame, function);

@@ -47,7 +47,7 @@ typedef struct profkit_load_options {
     bool skip_bad;                /* leave out inputs that cannot be read, and tell `notice` */
     const char *const *path_maps; /* "OLD=NEW" */
     size_t path_map_count;
-    /* Called on the caller's thread for each input that was left out. */
+    /* Called on the caller's thread to say which inputs were left out. */
     void (*notice)(void *context, const char *message);
     /* Called on any of the loading threads, one call at a time. */
     void (*progress)(void *context, const profkit_progress *progress);

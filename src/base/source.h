@@ -11,7 +11,7 @@ enum {
     /* This many zero bytes follow what is buffered, so a parser may read a field unchecked. */
     SOURCE_PADDING = 64,
     MAX_LINE_BYTES = 64 << 20,
-    MAX_LOADED_BYTES = 1 << 30,
+    MAX_LOADED_BYTES = 512 << 20,
 };
 
 /* Start with a zeroed one. Its buffer serves every input that it opens. */

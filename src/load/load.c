@@ -37,11 +37,8 @@ static bool leave_out(const struct load *load, const char *name)
         return fail(load->error, PROFKIT_ERROR_MERGE,
                     "%s is in two of the merged inputs and would count twice; leave one out", name);
     task->is_part = false;
-    struct text notice = {0};
-    pk_text_append_printable(&notice, name);
-    text_add(&notice, " is in a merged input already and counts once");
-    task->problem = notice.bytes.items;
-    return !notice.failed || fail_memory(load->error);
+    task->left_out = true;
+    return true;
 }
 
 /* A part with the same name and figures as another is the same part. */
@@ -83,17 +80,33 @@ static profkit_profile *load_once_each(const struct load *load)
     }
 }
 
-/* Tells the caller what was left out. False if that is everything. */
+static void notify(const struct load *load, const char *message)
+{
+    if (load->options.notice)
+        load->options.notice(load->options.context, message);
+}
+
+/* Tells the caller what was left out. False if nothing could be read. */
 static bool report(const struct load *load)
 {
-    size_t left_out = 0;
+    size_t skipped = 0, repeats = 0;
+    const char *first_repeat = NULL;
     for (size_t i = 0; i < load->count; i++) {
-        const char *problem = load->tasks[i].problem;
-        left_out += problem != NULL;
-        if (problem && load->options.notice)
-            load->options.notice(load->options.context, problem);
+        const struct task *task = &load->tasks[i];
+        skipped += task->problem != NULL;
+        if (task->problem)
+            notify(load, task->problem);
+        else if (task->left_out && !repeats++)
+            first_repeat = task->input->path;
     }
-    return !left_out || left_out < load->count ||
+    if (repeats) {
+        profkit_error notice;
+        pk_error_set(&notice, PROFKIT_OK,
+                     "%s is in a merged input already and counts once (%zu in all)", first_repeat,
+                     repeats);
+        notify(load, notice.message);
+    }
+    return !skipped || skipped < load->count ||
            fail(load->error, PROFKIT_ERROR_INPUT, "none of the inputs could be read");
 }
 

@@ -78,6 +78,7 @@ static bool skip(const struct job *job, struct task *task, profkit_error *error)
 {
     if (!job->options->skip_bad || error->status != PROFKIT_ERROR_INPUT || task->input->required)
         return false;
+    task->left_out = true;
     if (asprintf(&task->problem, "skipped %s", error->message) >= 0)
         return true;
     task->problem = NULL;
@@ -98,8 +99,8 @@ static profkit_profile *work(struct job *job)
     size_t next = 0;
     while (ok && (next = atomic_fetch_add(&job->next_task, 1)) < job->task_count) {
         struct task *task = &job->tasks[next];
-        ok =
-            task->problem || read_task(job, task, &source, part, &error) || skip(job, task, &error);
+        ok = task->left_out || read_task(job, task, &source, part, &error) ||
+             skip(job, task, &error);
         if (job->options->progress)
             advance(job, 1, 0);
     }

@@ -7,7 +7,8 @@
 
 struct task {
     const struct input *input;
-    char *problem; /* why it was left out, to be freed; a task that has one is not read */
+    char *problem; /* why it was skipped, to be freed */
+    bool left_out; /* it is not to be read */
     bool is_part;  /* it was read, and made one part under its own name */
 };
 

@@ -8,7 +8,7 @@ struct commit {
     profkit_profile *profile;
     profkit_error *error;
     uint32_t id;      /* of the new part */
-    uint32_t *frames; /* the profile's ids for the part's frames */
+    uint32_t *frames; /* the profile's ids for the part's frames; NULL if they are the same */
 };
 
 static bool is_empty(const struct draft *draft)
@@ -67,26 +67,38 @@ static bool tally_functions(const struct commit *commit, struct measure *measure
     return ok || fail_overflow(commit->error);
 }
 
+/* Numbers the part's own functions, so that a small part costs little in a large profile. */
+static uint32_t key_frames(profkit_part *part, const struct draft *draft, uint32_t *keys)
+{
+    uint32_t key_count = 0;
+    for (size_t frame = 0; frame < draft->stacks.frames.count; frame++) {
+        struct tally *tally = &part->tallies.items[part->stacks.pairs.items[frame].to];
+        if (!tally->key)
+            tally->key = ++key_count;
+        keys[frame] = tally->key - 1;
+        tally->self += draft->stacks.frames.items[frame].value;
+    }
+    return key_count;
+}
+
 static bool tally_stacks(const struct commit *commit, const struct draft *draft)
 {
-    const struct pair_table *tree = &commit->part->stacks;
-    size_t function_count = commit->profile->functions.count;
+    profkit_part *part = commit->part;
     if (!draft->stacks.frames.count)
         return true;
-    uint32_t *functions = allocate(tree->pairs.count, sizeof *functions);
-    int64_t *totals = allocate(function_count, sizeof *totals);
-    for (size_t frame = 0; functions && frame < tree->pairs.count; frame++)
-        functions[frame] = tree->pairs.items[frame].to;
-    bool ok = (functions && totals &&
-               pk_stack_tree_totals(tree, &draft->stacks, functions, function_count, totals)) ||
+    uint32_t *keys = pk_no_ids(part->stacks.pairs.count);
+    uint32_t key_count = keys ? key_frames(part, draft, keys) : 0;
+    int64_t *totals = allocate(key_count, sizeof *totals);
+    bool ok = (keys && totals &&
+               pk_stack_tree_totals(&part->stacks, &draft->stacks, keys, key_count, totals)) ||
               fail_memory(commit->error);
-    for (size_t frame = 0; ok && frame < draft->stacks.frames.count; frame++) {
-        struct tally *tally = &commit->part->tallies.items[functions[frame]];
-        tally->self += draft->stacks.frames.items[frame].value;
-        ok = value_add(&tally->total, totals[functions[frame]]) || fail_overflow(commit->error);
-        totals[functions[frame]] = 0;
+    /* Keys were given in the order of the frames. */
+    for (uint32_t frame = 0, key = 0; ok && key < key_count; frame++) {
+        struct tally *tally = &part->tallies.items[part->stacks.pairs.items[frame].to];
+        if (keys[frame] == key)
+            ok = value_add(&tally->total, totals[key++]) || fail_overflow(commit->error);
     }
-    free(functions);
+    free(keys);
     free(totals);
     return ok;
 }
@@ -162,8 +174,12 @@ static bool add_part(struct commit *commit, const char *name, uint64_t fingerpri
     profkit_part *part = commit->part;
     profkit_profile *profile = commit->profile;
     profile->origins |= part->origins ? part->origins : ORIGIN_OTHER;
-    commit->frames = pk_stack_tree_graft(&profile->stacks, &part->stacks, NULL);
-    bool ok = commit->frames && pk_profile_add_part(profile, name, strlen(name), fingerprint) &&
+    /* The first tree is moved in whole, which spares one large file hashing it all again. */
+    bool is_first_tree = !profile->stacks.pairs.count;
+    if (!is_first_tree)
+        commit->frames = pk_stack_tree_graft(&profile->stacks, &part->stacks, NULL);
+    bool ok = (is_first_tree || commit->frames) &&
+              pk_profile_add_part(profile, name, strlen(name), fingerprint) &&
               array_extend(&part->tallies, profile->functions.count);
     for (size_t i = 0; ok && i < part->warnings.count; i++)
         ok = pk_profile_add_warning(profile, part->warnings.items[i]);
@@ -172,6 +188,11 @@ static bool add_part(struct commit *commit, const char *name, uint64_t fingerpri
     for (uint32_t metric = 0; metric < part->metric_count; metric++)
         if (!is_empty(&part->drafts.items[metric]) && !add_draft(commit, metric))
             return false;
+    if (is_first_tree) {
+        pk_pair_table_free(&profile->stacks);
+        profile->stacks = part->stacks;
+        part->stacks = (struct pair_table){0};
+    }
     return true;
 }
 

@@ -93,10 +93,11 @@ bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *
     sums->calls_unknown |= weights->calls_unknown;
     sums->samples_unknown |= weights->samples_unknown;
     for (size_t i = 0; i < weights->frames.count; i++) {
-        if (!array_extend(&sums->frames, (size_t)frame_ids[i] + 1))
+        size_t frame = frame_ids ? frame_ids[i] : i;
+        if (!array_extend(&sums->frames, frame + 1))
             return fail_memory(error);
         struct stack_weight weight = weights->frames.items[i];
-        struct stack_weight *sum = &sums->frames.items[frame_ids[i]];
+        struct stack_weight *sum = &sums->frames.items[frame];
         if (!value_scale(&weight.value, factor) || !value_add(&sum->value, weight.value) ||
             !value_add(&sum->calls, weight.calls) || !value_add(&sum->samples, weight.samples))
             return fail_overflow(error);

@@ -37,6 +37,7 @@ struct draft {
 /* A function's figures within the part that is being committed. */
 struct tally {
     int64_t self, total;
+    uint32_t key; /* 1 + its number among the functions in the part's stacks, or 0 */
 };
 
 /* The functions that were named next after one. A dump names most twice, so the older is due. */

@@ -115,6 +115,7 @@ def test_a_large_file_agrees_with_counting(order, encoding):
 
 def test_a_line_longer_than_the_buffer():
     assert len(view(";".join(f"frame{i}" for i in range(60_000)) + " 1\n").functions) == 60_000
+    assert "limit" in error("a;" * 100_000 + "b 1\n")
     assert "limit" in error("a;" + "x" * (2 << 20) + " 1\n")
 
 

@@ -98,7 +98,7 @@ def test_append_adds_to_the_output():
 
 def test_a_part_that_is_merged_already_counts_once():
     run("profcat", "s.[01].part", "out.dat")
-    assert "s.1.part" in run("profcat", "--append", "s.*.part", "out.dat").stderr
+    assert "2 in all" in run("profcat", "--append", "s.*.part", "out.dat").stderr
     assert seconds("out.dat") == seconds("out.dat", "s.*.part") == 12
     write_part("s.0.part", solve=9.0)
     assert seconds("out.dat", "s.0.part") == 22
