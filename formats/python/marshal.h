@@ -73,9 +73,9 @@ struct parsed {
     int64_t value;
 };
 
-position pk_marshal_fail(struct marshal *marshal, position at, const char *expected);
-struct parsed pk_marshal_any_integer(struct marshal *marshal, position at);
-struct parsed pk_marshal_any_time(struct marshal *marshal, position at);
+COLD position pk_marshal_fail(struct marshal *marshal, position at, const char *expected);
+COLD struct parsed pk_marshal_any_integer(struct marshal *marshal, position at);
+COLD struct parsed pk_marshal_any_time(struct marshal *marshal, position at);
 struct parsed pk_marshal_any_string(struct marshal *marshal, position at);
 void pk_marshal_free(struct marshal *marshal);
 
@@ -174,7 +174,7 @@ static inline struct parsed marshal_string(struct marshal *marshal, position at)
 /* The length of the tuple at `at`, or 0 for anything else. */
 static inline uint32_t marshal_tuple_length(position at)
 {
-    if (marshal_type(at) == MARSHAL_SMALL_TUPLE)
+    if (LIKELY(marshal_type(at) == MARSHAL_SMALL_TUPLE))
         return at[1];
     return marshal_type(at) == MARSHAL_TUPLE ? load_32(at + 1) : 0;
 }
@@ -199,13 +199,13 @@ static inline position marshal_detour_begin(const struct marshal *marshal, posit
 {
     const struct referent *known = marshal_follow(marshal, at, REFERENT_ELSEWHERE);
     *detour = (struct detour){0};
-    if (!known)
+    if (LIKELY(!known))
         return at;
     *detour = (struct detour){marshal->start + known->value, at + 5, marshal->referents.count};
     return detour->target;
 }
 
-position pk_marshal_return(struct marshal *marshal, position at, struct detour detour);
+COLD position pk_marshal_return(struct marshal *marshal, position at, struct detour detour);
 
 static inline position marshal_detour_end(struct marshal *marshal, position at,
                                           const struct detour *detour)

@@ -27,7 +27,7 @@ bool pk_pstats_recognise(struct source *source)
             marshal_type(at + 1) == MARSHAL_SMALL_TUPLE);
 }
 
-static position run_out_of_memory(const struct marshal *marshal)
+COLD static position run_out_of_memory(const struct marshal *marshal)
 {
     pk_source_fail_memory(marshal->source);
     return marshal->end;
@@ -79,7 +79,8 @@ ALWAYS_INLINE position read_figures(struct marshal *marshal, position at, profki
     return total.next;
 }
 
-static position read_other_arc(struct dump *dump, position at, profkit_figures *figures)
+NEVER_INLINE static position read_other_arc(struct dump *dump, position at,
+                                            profkit_figures *figures)
 {
     struct marshal *marshal = &dump->marshal;
     struct detour detour;
@@ -110,16 +111,17 @@ static position read_callers(struct dump *dump, position at, uint32_t callee)
         struct draft_arc *arc = &draft->arcs.items[draft->arcs.count++];
         arc->ends.to = callee;
         at = read_function(marshal, at, &arc->ends.from);
-        if (at[0] == MARSHAL_SMALL_TUPLE && at[1] == 4)
-            at = read_figures(marshal, at, &arc->figures);
-        else
+        if (UNLIKELY(at[0] != MARSHAL_SMALL_TUPLE || at[1] != 4))
             at = read_other_arc(dump, at, &arc->figures);
+        else
+            at = read_figures(marshal, at, &arc->figures);
     }
     return at + 1;
 }
 
 /* Shares a function's times out by calls. All of its total came in by the calls from others. */
-static void estimate_arcs(struct draft *draft, size_t first_arc, const profkit_figures *callee)
+NEVER_INLINE static void estimate_arcs(struct draft *draft, size_t first_arc,
+                                       const profkit_figures *callee)
 {
     int64_t outside_calls = callee->calls;
     for (size_t i = first_arc; i < draft->arcs.count; i++) {
@@ -167,7 +169,7 @@ static position read_entry(struct dump *dump, position at)
 }
 
 /* The entry ('__sampled__',): True. */
-static position read_marker(struct dump *dump, position at)
+COLD static position read_marker(struct dump *dump, position at)
 {
     struct marshal *marshal = &dump->marshal;
     struct parsed name = marshal_string(marshal, marshal_enter(marshal, at));

@@ -12,9 +12,14 @@
 #define COUNT_OF(fixed) (sizeof(fixed) / sizeof *(fixed))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Hints for the few loops that rule a merge. */
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define NEVER_INLINE __attribute__((noinline))
+#define COLD __attribute__((cold))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #define ARRAY(type)             \
     struct {                    \
@@ -23,8 +28,8 @@
     }
 
 /* Each of these is false when memory runs out, and then leaves the array as it was. */
-#define array_reserve(array, wanted)            \
-    (!UNLIKELY((wanted) > (array)->capacity) || \
+#define array_reserve(array, wanted)          \
+    (LIKELY((wanted) <= (array)->capacity) || \
      pk_array_grow(&(array)->items, &(array)->capacity, (wanted), sizeof *(array)->items))
 
 #define array_push(array, ...)                   \
@@ -33,11 +38,11 @@
 
 /* Lengthens the array with zeroed items until it has at least `wanted`. */
 #define array_extend(array, wanted)                                                  \
-    (!UNLIKELY((wanted) > (array)->count) ||                                         \
+    (LIKELY((wanted) <= (array)->count) ||                                           \
      pk_array_extend(&(array)->items, &(array)->count, &(array)->capacity, (wanted), \
                      sizeof *(array)->items))
 
-bool pk_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+COLD bool pk_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
 bool pk_array_extend(void *items_address, size_t *count, size_t *capacity, size_t wanted,
                      size_t item_size);
 

@@ -24,12 +24,22 @@ static bool sort_by_end(struct adjacency *sorted, const struct pair *pairs, cons
     return true;
 }
 
+static bool is_sorted(const struct pair *pairs, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (((uint64_t)pairs[i - 1].from << 32 | pairs[i - 1].to) >
+            ((uint64_t)pairs[i].from << 32 | pairs[i].to))
+            return false;
+    return true;
+}
+
 bool pk_adjacency_build(struct adjacency *adjacency, const struct pair *pairs, size_t pair_count,
                         size_t node_count, enum direction direction)
 {
-    struct adjacency opposite;
-    bool ok = sort_by_end(&opposite, pairs, NULL, pair_count, node_count,
-                          direction == OUTGOING ? INCOMING : OUTGOING) &&
+    struct adjacency opposite = {0};
+    bool ok = (is_sorted(pairs, pair_count) ||
+               sort_by_end(&opposite, pairs, NULL, pair_count, node_count,
+                           direction == OUTGOING ? INCOMING : OUTGOING)) &&
               sort_by_end(adjacency, pairs, opposite.links, pair_count, node_count, direction);
     pk_adjacency_free(&opposite);
     return ok;

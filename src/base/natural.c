@@ -4,10 +4,15 @@
 
 #include <math.h>
 
+/* Appends the digits at `at` to `value`. Gathering them as an integer first is much the faster. */
 static const char *take_digits(const char *at, long double *value)
 {
-    for (; is_digit(*at); at++)
-        *value = *value * 10 + (*at - '0');
+    while (is_digit(*at)) {
+        int64_t digits = 0, scale = 1;
+        for (; is_digit(*at) && scale <= INT64_MAX / 10; at++, scale *= 10)
+            digits = digits * 10 + (*at - '0');
+        *value = *value * (long double)scale + (long double)digits;
+    }
     return at;
 }
 
@@ -53,13 +58,18 @@ static long double take_number(const char **cursor)
     return negative ? -value : value;
 }
 
+static bool may_be_in_number(char byte)
+{
+    return is_digit(byte) || byte == '.' || byte == 'e' || byte == '+' || byte == '-';
+}
+
 int pk_natural_compare(const char *left, const char *right)
 {
     /* Skip what is the same, back to a byte that can be no part of a number. */
     size_t same = 0;
     while (left[same] && left[same] == right[same])
         same++;
-    while (same && (is_digit(left[same - 1]) || strchr(".e+-", left[same - 1])))
+    while (same && may_be_in_number(left[same - 1]))
         same--;
 
     const char *a = left + same, *b = right + same;

@@ -128,10 +128,5 @@ int command_finish(struct command *command)
     profkit_output *file = command->file;
     command->file = NULL;
     command_check(command, profkit_output_commit(file, &command->error));
-    profkit_graph_free(command->graph);
-    profkit_profile_free(command->profile);
-    profkit_inputs_free(command->inputs);
-    free(command->arguments.items);
-    free(command->path_maps.items);
     return EXIT_SUCCESS;
 }

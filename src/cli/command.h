@@ -48,7 +48,7 @@ struct command {
     profkit_load_options load;
     profkit_error error;
 
-    /* Owned, and freed by command_finish. */
+    /* These last until the exit, which frees them faster than we could. */
     profkit_inputs *inputs;
     profkit_profile *profile;
     profkit_graph *graph;
@@ -78,7 +78,7 @@ void command_load_graph(struct command *command);
 const char *command_output_format(const struct command *command, const char *given,
                                   const char *const *extensions);
 FILE *command_open_output(struct command *command, bool binary);
-/* Commits the output, frees everything and returns the exit status. */
+/* Commits the output and returns the exit status. */
 int command_finish(struct command *command);
 
 #endif

@@ -1,7 +1,6 @@
 /* prof2dot: draw a call graph. It takes gprof2dot's options. */
 #include "command.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char help[] =
@@ -197,7 +196,6 @@ int main(int argc, char **argv)
     profkit_graph *pruned = profkit_graph_prune(command->graph, &request.prune, &command->error);
     bool ok = pruned && (request.list ? list_functions(&request, pruned) : draw(&request, pruned));
     profkit_graph_free(pruned);
-    free(request.paths.items);
     command_check(command, ok);
     return command_finish(command);
 }

@@ -106,7 +106,7 @@ static bool copy_summary(profkit_graph *copy, const profkit_graph *graph)
     copy->function_count = graph->function_count;
     copy->node_threshold = graph->node_threshold;
     copy->edge_threshold = graph->edge_threshold;
-    bool ok = true;
+    bool ok = array_reserve(&copy->parts, graph->parts.count);
     for (size_t i = 0; ok && i < graph->metrics.count; i++)
         ok = array_push(&copy->metrics, graph->metrics.items[i]);
     for (size_t i = 0; ok && i < graph->parts.count; i++)

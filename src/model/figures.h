@@ -2,6 +2,7 @@
 #ifndef MODEL_FIGURES_H
 #define MODEL_FIGURES_H
 
+#include "base/array.h"
 #include "base/error.h"
 
 #include <profkit/profile.h>
@@ -57,7 +58,7 @@ static inline bool figures_add(profkit_figures *sum, const profkit_figures *figu
     two_values overflow = accumulate_two(sum, figures, offsetof(profkit_figures, self)) |
                           accumulate_two(sum, figures, offsetof(profkit_figures, calls));
     sum->estimated |= figures->estimated;
-    if (sum->samples != PROFKIT_UNKNOWN && !value_add(&sum->samples, figures->samples))
+    if (UNLIKELY(sum->samples != PROFKIT_UNKNOWN) && !value_add(&sum->samples, figures->samples))
         return false;
     return (overflow[0] | overflow[1]) >= 0;
 }

@@ -104,3 +104,24 @@ bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *
     }
     return true;
 }
+
+/* Of two parts with the same figure the earlier one counts, so that arrival order is moot. */
+static bool precedes(const profkit_profile *profile, uint32_t part, uint32_t other)
+{
+    return part != profile->last_part && pk_part_compare(profile, part, other) < 0;
+}
+
+void pk_spread_widen(const profkit_profile *profile, struct spread *spread, int64_t min,
+                     uint32_t min_part, int64_t max, uint32_t max_part)
+{
+    if (!spread->part_count || min < spread->min ||
+        (min == spread->min && precedes(profile, min_part, spread->min_part))) {
+        spread->min = min;
+        spread->min_part = min_part;
+    }
+    if (max > spread->max ||
+        (max == spread->max && precedes(profile, max_part, spread->max_part))) {
+        spread->max = max;
+        spread->max_part = max_part;
+    }
+}

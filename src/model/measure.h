@@ -35,11 +35,9 @@ profkit_figures *pk_measure_arc(struct measure *measure, struct pair ends);
 /* False on overflow. */
 bool pk_cost_scale(struct function_cost *cost, int64_t factor);
 
-/* Of two parts with the same figure the earlier one counts, so that arrival order is moot. */
-static inline bool part_precedes(const profkit_profile *profile, uint32_t part, uint32_t other)
-{
-    return part != profile->last_part && pk_part_compare(profile, part, other) < 0;
-}
+/* Takes in extremes that may be new ones. */
+void pk_spread_widen(const profkit_profile *profile, struct spread *spread, int64_t min,
+                     uint32_t min_part, int64_t max, uint32_t max_part);
 
 /* The sum cannot overflow: no figure exceeds its part's total, and their sum was checked. */
 static inline void spread_add(const profkit_profile *profile, struct spread *spread,
@@ -47,16 +45,8 @@ static inline void spread_add(const profkit_profile *profile, struct spread *spr
 {
     if (!more->part_count)
         return;
-    if (!spread->part_count || more->min < spread->min ||
-        (more->min == spread->min && part_precedes(profile, more->min_part, spread->min_part))) {
-        spread->min = more->min;
-        spread->min_part = more->min_part;
-    }
-    if (more->max > spread->max ||
-        (more->max == spread->max && part_precedes(profile, more->max_part, spread->max_part))) {
-        spread->max = more->max;
-        spread->max_part = more->max_part;
-    }
+    if (UNLIKELY(more->min <= spread->min || more->max >= spread->max))
+        pk_spread_widen(profile, spread, more->min, more->min_part, more->max, more->max_part);
     spread->sum = (int64_t)((uint64_t)spread->sum + (uint64_t)more->sum);
     spread->squares += more->squares;
     spread->part_count += more->part_count;

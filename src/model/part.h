@@ -85,7 +85,7 @@ static inline uint32_t part_function(profkit_part *part, const struct function *
     uint32_t last = part->last_function, id = NO_ID;
     if (last < part->followers.count && !part->paths.rule_count)
         id = part->followers.items[last].older;
-    if (id == NO_ID || !function_equals(&part->profile->functions.items[id], function))
+    if (UNLIKELY(id == NO_ID || !function_equals(&part->profile->functions.items[id], function)))
         id = pk_part_look_up(part, function);
     if (last < part->followers.count)
         part->followers.items[last] = (struct followers){part->followers.items[last].newer, id};
