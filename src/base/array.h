@@ -42,7 +42,7 @@
      pk_array_extend(&(array)->items, &(array)->count, &(array)->capacity, (wanted), \
                      sizeof *(array)->items))
 
-COLD bool pk_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+bool pk_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
 bool pk_array_extend(void *items_address, size_t *count, size_t *capacity, size_t wanted,
                      size_t item_size);
 

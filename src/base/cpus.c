@@ -29,3 +29,40 @@ unsigned pk_usable_cpus(void)
     long quota = quota_cpus();
     return (unsigned)MAX(MIN(allowed, quota), 1);
 }
+
+struct start {
+    void *(*run)(void *);
+    void *argument;
+    cpu_set_t allowed;
+};
+
+static void *run_anywhere(void *argument)
+{
+    struct start start = *(struct start *)argument;
+    free(argument);
+    sched_setaffinity(0, sizeof start.allowed, &start.allowed);
+    return start.run(start.argument);
+}
+
+/* Left to itself, Linux can keep a new thread queued behind its parent for tens of milliseconds. */
+bool pk_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    struct start *start = malloc(sizeof *start);
+    pthread_attr_t attributes;
+    bool placed = false;
+    if (start && !sched_getaffinity(0, sizeof start->allowed, &start->allowed) &&
+        !pthread_attr_init(&attributes)) {
+        start->run = run;
+        start->argument = argument;
+        cpu_set_t others = start->allowed;
+        CPU_CLR((size_t)sched_getcpu(), &others);
+        placed = CPU_COUNT(&others) &&
+                 !pthread_attr_setaffinity_np(&attributes, sizeof others, &others) &&
+                 !pthread_create(thread, &attributes, run_anywhere, start);
+        pthread_attr_destroy(&attributes);
+    }
+    if (placed)
+        return true;
+    free(start);
+    return !pthread_create(thread, NULL, run, argument);
+}

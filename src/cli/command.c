@@ -82,10 +82,10 @@ void command_load(struct command *command)
 static void protect_inputs(const struct command *command)
 {
     profkit_overlap overlap = profkit_inputs_overlap(command->inputs);
+    const char *path = strcmp(output_path(command), "-") ? command->output : "/dev/stdout";
     if (overlap == PROFKIT_OVERLAP_NAMED ||
-        (overlap == PROFKIT_OVERLAP_MATCHED && command->output && profkit_detect(command->output)))
-        usage_error("%s is an input, and will not be written over",
-                    command->output ? command->output : "standard output");
+        (overlap == PROFKIT_OVERLAP_MATCHED && profkit_detect(path)))
+        usage_error("%s is an input, and will not be written over", path);
 }
 
 void command_load_graph(struct command *command)

@@ -124,7 +124,7 @@ static void *run_crew(void *argument) // NOLINT(misc-no-recursion): halves at ea
     struct crew half = {crew->job, crew->size / 2, NULL};
     crew->size -= half.size;
     pthread_t thread;
-    bool started = !pthread_create(&thread, NULL, run_crew, &half);
+    bool started = pk_thread_start(&thread, run_crew, &half);
     run_crew(crew);
     if (started)
         pthread_join(thread, NULL);

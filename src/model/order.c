@@ -8,14 +8,15 @@ static bool start(struct order *order, size_t id_count)
     return order->ids && order->ranks;
 }
 
+/* Without a comparison, the ids are known to be in order. */
 static void sort(struct order *order, comparison *compare, const profkit_profile *profile)
 {
     /* What comes from one merged file is in order already. */
     size_t sorted = 1;
-    while (sorted < order->count &&
+    while (compare && sorted < order->count &&
            compare(&order->ids[sorted - 1], &order->ids[sorted], (void *)profile) <= 0)
         sorted++;
-    if (sorted < order->count)
+    if (compare && sorted < order->count)
         qsort_r(order->ids, order->count, sizeof *order->ids, compare, (void *)profile);
     for (uint32_t rank = 0; rank < order->count; rank++)
         order->ranks[order->ids[rank]] = rank;
@@ -88,7 +89,8 @@ static int compare_parts(const void *left, const void *right, void *profile)
 
 bool pk_order_parts(struct order *order, const profkit_profile *profile)
 {
-    if (!sort_all(order, profile->parts.count, compare_parts, profile))
+    if (!sort_all(order, profile->parts.count, profile->parts_out_of_order ? compare_parts : NULL,
+                  profile))
         return false;
     for (size_t rank = 1; rank < order->count; rank++) {
         uint32_t part = order->ids[rank], before = order->ids[rank - 1];

@@ -126,15 +126,14 @@ static uint32_t map_path(profkit_part *part, uint32_t path)
     return string_or_empty(part, pk_path_map_apply(&part->paths, &part->profile->strings, path));
 }
 
+void pk_part_map_paths(profkit_part *part, const struct function *function, struct function *mapped)
+{
+    *mapped = (struct function){function->name, map_path(part, function->file),
+                                map_path(part, function->module), function->line, function->kind};
+}
+
 uint32_t pk_part_look_up(profkit_part *part, const struct function *function)
 {
-    struct function mapped;
-    if (part->paths.rule_count) {
-        mapped =
-            (struct function){function->name, map_path(part, function->file),
-                              map_path(part, function->module), function->line, function->kind};
-        function = &mapped;
-    }
     uint32_t id = pk_profile_function(part->profile, function);
     if (id == NO_ID || !array_extend(&part->followers, part->profile->functions.count)) {
         pk_part_fail_memory(part);

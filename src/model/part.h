@@ -77,14 +77,20 @@ void pk_part_refine(profkit_part *part, uint32_t metric, unsigned decimals);
 /* Adds a whole profile with its own parts at once, and frees it. */
 bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error);
 
-/* Interns a function under its mapped paths. NO_ID after a failure. */
+void pk_part_map_paths(profkit_part *part, const struct function *function,
+                       struct function *mapped);
 uint32_t pk_part_look_up(profkit_part *part, const struct function *function);
 
+/* Interns a function under its mapped paths. NO_ID after a failure. */
 static inline uint32_t part_function(profkit_part *part, const struct function *function)
 {
-    uint32_t last = part->last_function, id = NO_ID;
-    if (last < part->followers.count && !part->paths.rule_count)
-        id = part->followers.items[last].older;
+    struct function mapped;
+    if (UNLIKELY(part->paths.rule_count)) {
+        pk_part_map_paths(part, function, &mapped);
+        function = &mapped;
+    }
+    uint32_t last = part->last_function;
+    uint32_t id = last < part->followers.count ? part->followers.items[last].older : NO_ID;
     if (UNLIKELY(id == NO_ID || !function_equals(&part->profile->functions.items[id], function)))
         id = pk_part_look_up(part, function);
     if (last < part->followers.count)

@@ -61,6 +61,8 @@ bool pk_profile_add_part(profkit_profile *profile, const char *name, size_t leng
         return false;
     if (pk_part_compare(profile, part, profile->last_part) > 0)
         profile->last_part = part;
+    else
+        profile->parts_out_of_order |= part > 0;
     return true;
 }
 

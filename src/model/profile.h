@@ -66,6 +66,7 @@ struct profkit_profile {
     ARRAY(struct measure) measures;
     ARRAY(struct part_record) parts;
     struct arena part_names;
+    bool parts_out_of_order;
     uint32_t last_part;       /* in natural order */
     ARRAY(uint32_t) warnings; /* string ids, in the order of their text */
     unsigned origins;

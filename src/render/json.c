@@ -1,5 +1,6 @@
 /* The view as JSON, for scripts. proftop(1) lists the keys. */
 #include "base/decimal.h"
+#include "graph/names.h"
 #include "render/table.h"
 
 #include <math.h>
@@ -117,7 +118,8 @@ static void write_function(struct json *json, uint32_t node)
     else
         text_add(json->out, ", \"name\": \"\"");
     write_string(json, ", \"file\": ", function->file);
-    write_number(json, ", \"line\": ", function->line || *function->file ? function->line : -1, 0);
+    write_number(json,
+                 ", \"line\": ", function->line || is_built_in(function) ? function->line : -1, 0);
     write_string(json, ", \"module\": ", function->module);
     write_string(json, ", \"kind\": ", pk_kind_name(function->kind));
     write_figures(json, node_figures(json->graph, node));
