@@ -7,6 +7,8 @@
 
 #include "graph/forest.h"
 
+#define LIGHTEST_WAY_OUT 5.0 /* percent */
+
 struct proxy {
     uint32_t owner; /* NO_ID if only dropped nodes lead here */
     int64_t owned;  /* how much of its weight comes from the owner */
@@ -64,11 +66,8 @@ static bool add_candidates(profkit_graph *bridged, const profkit_graph *graph,
         if (ids[edge.callee] == NO_ID || owner == NO_ID || (crosses_gap && owner == edge.callee) ||
             indirect != (crosses_gap || edge.indirect))
             continue;
-        if (crosses_gap) {
-            int64_t part = owned_part(graph, proxies, &edge);
-            edge.figures =
-                figures_of_total(part, edge.figures.estimated || part != edge.figures.total);
-        }
+        if (crosses_gap)
+            edge.figures = figures_of_total(owned_part(graph, proxies, &edge), true);
         if (!array_push(&bridged->edges,
                         (profkit_edge){ids[owner], ids[edge.callee], edge.figures, indirect}))
             return false;
@@ -76,29 +75,40 @@ static bool add_candidates(profkit_graph *bridged, const profkit_graph *graph,
     return true;
 }
 
-/* A direct edge that is drawn anyway makes an indirect one beside it clutter. */
-static uint32_t prefer_direct(const profkit_graph *graph, uint32_t index, const bool *drawn)
+/* An indirect edge is clutter beside a direct one that is drawn anyway and about as heavy. */
+static void draw(const profkit_graph *graph, uint32_t index, bool *drawn)
 {
     const profkit_edge *edge = &graph->edges.items[index];
     bool has_twin = index && edge[-1].caller == edge->caller && edge[-1].callee == edge->callee;
-    return has_twin && drawn[index - 1] ? index - 1 : index;
+    drawn[index] = !has_twin || !drawn[index - 1] ||
+                   edge_weight(graph, edge - 1) < edge_weight(graph, edge) / 2;
+}
+
+/* Without such an edge, the picture would not show where much of its caller's cost goes. */
+static bool is_main_way_out(const profkit_graph *graph, const profkit_edge *edge)
+{
+    int64_t weight = edge_weight(graph, edge);
+    return weight >= node_weight(graph, edge->caller) / 2 &&
+           reaches_percent(graph, weight, LIGHTEST_WAY_OUT);
 }
 
 static void choose_edges(const profkit_graph *graph, const struct forest *forest, double threshold,
                          bool *drawn)
 {
-    for (size_t i = 0; i < graph->edges.count; i++) {
+    for (uint32_t i = 0; i < graph->edges.count; i++) {
         const profkit_edge *edge = &graph->edges.items[i];
-        drawn[i] = !edge->indirect && reaches_percent(graph, edge_weight(graph, edge), threshold);
+        if (reaches_percent(graph, edge_weight(graph, edge), threshold) &&
+            (!edge->indirect || is_main_way_out(graph, edge)))
+            draw(graph, i, drawn);
     }
     /* In a cycle the heaviest way in may come from below, so the forest's edge is needed too. */
     for (uint32_t node = 0; node < graph->nodes.count; node++) {
         uint32_t heaviest = pk_heaviest_edge(graph, node, INCOMING);
         if (heaviest != NO_ID &&
             edge_weight(graph, &graph->edges.items[heaviest]) > graph->nodes.items[node].entry)
-            drawn[prefer_direct(graph, heaviest, drawn)] = true;
+            draw(graph, heaviest, drawn);
         if (forest->way_in[node] != NO_ID)
-            drawn[prefer_direct(graph, forest->way_in[node], drawn)] = true;
+            draw(graph, forest->way_in[node], drawn);
     }
 }
 

@@ -64,7 +64,6 @@ static void cap_edges(profkit_graph *graph)
         int64_t limit = callee->total == PROFKIT_UNKNOWN ? graph_total(graph) : callee->total;
         if (edge->indirect)
             limit = MIN(limit, node_weight(graph, edge->caller));
-        edge->figures.estimated |= edge->indirect && edge->figures.total > limit;
         edge->figures.total = MIN(edge->figures.total, limit);
         edge->figures.self = MIN(edge->figures.self, callee->self);
     }

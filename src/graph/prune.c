@@ -2,6 +2,7 @@
 #include "base/options.h"
 #include "graph/bridge.h"
 #include "graph/names.h"
+#include "graph/telling.h"
 
 struct pruning {
     const profkit_graph *whole;
@@ -95,48 +96,17 @@ static bool keep_related(struct pruning *pruning, const char *pattern, enum dire
     return advance(pruning, ok ? pk_graph_subset(graph, keep, pruning->error) : NULL, keep);
 }
 
-struct candidate {
-    double interest;
-    uint32_t node;
-};
-
-/* Cost that stays in a node or forks there tells the most, so mere wrappers go first. */
-static double interest(const profkit_graph *graph, uint32_t node)
-{
-    uint32_t heaviest = pk_heaviest_edge(graph, node, OUTGOING);
-    double weight = (double)node_weight(graph, node);
-    double passed_on =
-        heaviest == NO_ID ? 0 : (double)edge_weight(graph, &graph->edges.items[heaviest]);
-    double own = MAX(weight - passed_on, (double)node_figures(graph, node)->self);
-    return own + weight / 8 + 2 * (double)MAX(graph->nodes.items[node].entry, 0);
-}
-
-static int compare_candidates(const void *left, const void *right)
-{
-    const struct candidate *a = left, *b = right;
-    return a->interest != b->interest ? COMPARE(b->interest, a->interest)
-                                      : COMPARE(a->node, b->node);
-}
-
 static bool keep_most_telling(struct pruning *pruning)
 {
     const profkit_graph *graph = pruning->graph;
-    size_t count = graph->nodes.count, limit = pruning->options.max_nodes, leaf_count;
-    if (!limit || count <= limit)
+    size_t limit = pruning->options.max_nodes, leaf_count;
+    if (!limit || graph->nodes.count <= limit)
         return true;
     const char *leaf = pruning->options.leaf;
-    bool *keep = leaf ? pk_match_nodes(graph, leaf, &leaf_count) : allocate(count, sizeof *keep);
-    struct candidate *candidates = keep ? allocate(count, sizeof *candidates) : NULL;
-    if (!candidates)
+    bool *keep = leaf ? pk_match_nodes(graph, leaf, &leaf_count)
+                      : allocate(graph->nodes.count, sizeof *keep);
+    if (!keep || !pk_pick_most_telling(graph, limit, keep))
         return advance(pruning, null_memory(pruning->error), keep);
-    /* A leaf that was asked for outranks all else. */
-    for (uint32_t node = 0; node < count; node++)
-        candidates[node] = (struct candidate){
-            interest(graph, node) + (keep[node] ? 4 * (double)graph_total(graph) : 0), node};
-    qsort(candidates, count, sizeof *candidates, compare_candidates);
-    for (size_t rank = 0; rank < count; rank++)
-        keep[candidates[rank].node] = rank < limit;
-    free(candidates);
     return advance(pruning, pk_graph_bridge(graph, keep, 0, pruning->error), keep);
 }
 

@@ -5,12 +5,13 @@ enum {
     MOST_FAN_ROWS = 4,
 };
 
-/* The heaviest edge to a node that is not yet on the path, if it outweighs staying here. */
+/* The heaviest edge to a node that is not yet on the path, if it outweighs staying here and is
+ * no mere trickle. */
 static uint32_t next_hot_edge(const struct layout *layout, const profkit_graph *graph,
                               uint32_t node)
 {
     uint32_t next = NO_ID;
-    int64_t most = node_figures(graph, node)->self;
+    int64_t most = MAX(node_figures(graph, node)->self, node_weight(graph, node) / 10);
     for (uint32_t i = graph->outgoing.start[node]; i < graph->outgoing.start[node + 1]; i++) {
         const profkit_edge *edge = &graph->edges.items[i];
         if (!layout->nodes[edge->callee].hot && edge_weight(graph, edge) > most) {

@@ -116,7 +116,7 @@ def test_pstats_orphan_after_prune():
     picture = Picture("-n", 5, "in.prof")
     assert picture.names == ["flux", "main"]
     assert picture.edges["main", "flux"]["style"] == "dashed"
-    assert picture.edge_label("main", "flux") == ["16.00%"]
+    assert picture.edge_label("main", "flux") == ["~16.00%"]
 
 
 def test_pstats_output_in_glob():

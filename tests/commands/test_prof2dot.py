@@ -76,7 +76,15 @@ def test_light_edges_go_unless_they_are_the_way_in():
 def test_a_filtered_function_is_bridged():
     bridged = picture("-p", "/app")
     assert bridged.edges["solve", "flux"]["style"] == "dashed"
-    assert bridged.edge_label("solve", "flux") == ["60.00%"]
+    assert bridged.edge_label("solve", "flux") == ["~60.00%"]
+
+
+def test_a_light_direct_call_does_not_hide_a_heavy_indirect_one():
+    drawn = folded("main;a;b;leaf 90\nmain;leaf 10\n", "--max-nodes", 2)
+    assert sorted((edge.get("style", ""), edge["label"].strip()) for *_, edge in drawn.links) == [
+        ("", "10.00%\\l"),
+        ("dashed", "~90.00%\\l"),
+    ]
 
 
 def test_an_unmatched_root_is_an_error_that_writes_nothing():
