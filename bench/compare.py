@@ -39,7 +39,7 @@ def table(*headings: str) -> None:
 
 
 def versus(ours: str, theirs: str) -> tuple[str, str, str]:
-    our_time, their_time = seconds(ours, 31), seconds(theirs, 5)
+    our_time, their_time = seconds(ours, 101), seconds(theirs, 9)
     return show(our_time), show(their_time), f"{their_time / our_time:.1f}×"
 
 
