@@ -24,6 +24,23 @@ static bool is_comment(struct span text)
     return (span_starts_with(text, "#") || span_starts_with(text, "//")) && !has_frames(text);
 }
 
+/* As in "Samples: 500" and "residual = 0.25". */
+static bool is_label(struct span text)
+{
+    return span_ends_with(text, ":") || span_ends_with(text, " =");
+}
+
+/* Whether a line without a usable weight was meant as a stack, as "main 1,5" was. */
+static bool was_a_stack(struct span text, const struct folded_line *line)
+{
+    /* A terminal's colour codes hold semicolons too. */
+    if (has_frames(text))
+        return !span_has(text, '\x1b');
+    struct span word = line->last_word;
+    return line->stack.length && !span_has(line->stack, ' ') && !is_label(line->stack) &&
+           is_digit(*word.text) && strspn(word.text, "0123456789,") >= word.length;
+}
+
 struct folded_line pk_folded_line(struct span text)
 {
     struct folded_line line = {.kind = LINE_NOTHING};
@@ -36,19 +53,15 @@ struct folded_line pk_folded_line(struct span text)
     line.last_word = span_between(word, end);
     line.stack = span_trim(span_between(text.text, word));
 
-    enum decimal_result result =
-        word > text.text ? pk_decimal_parse(line.last_word, &line.weight) : DECIMAL_MALFORMED;
-    bool is_label = span_ends_with(line.stack, ":") || span_ends_with(line.stack, " =");
-    if (result != DECIMAL_OK || line.weight.digits < 0) {
-        bool one_word = !memchr(line.stack.text, ' ', line.stack.length) && line.stack.length;
-        bool nearly_weighed = one_word && !is_label && is_digit(*word) && is_digit(end[-1]) &&
-                              strspn(word, "0123456789,") >= line.last_word.length;
-        line.kind = has_frames(trimmed) || nearly_weighed ? LINE_DAMAGED : LINE_CHATTER;
-    } else if (span_has(line.stack, ';') && !(is_label && !has_frames(line.stack))) {
+    bool weighed = word > text.text &&
+                   pk_decimal_parse(line.last_word, &line.weight) == DECIMAL_OK &&
+                   line.weight.digits >= 0;
+    if (!weighed)
+        line.kind = was_a_stack(trimmed, &line) ? LINE_DAMAGED : LINE_CHATTER;
+    else if (has_frames(line.stack))
         line.kind = LINE_STACK;
-    } else {
-        line.kind = is_label ? LINE_CHATTER : LINE_FRAME;
-    }
+    else
+        line.kind = is_label(line.stack) ? LINE_CHATTER : LINE_FRAME;
     return line;
 }
 

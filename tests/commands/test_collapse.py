@@ -31,8 +31,9 @@ def error(text):
         "# taken on node 12\n// with 4\n" + CLEAN,
         "py-spy> Sampling; press Control-C to exit.\npy-spy> Samples: 6 Errors: 1\n" + CLEAN,
         "Starting the solver\nresidual = 0.25\n" * 100 + CLEAN,
+        "\x1b[1;32mStarting\x1b[0m\ndt = 0.1; steps = 5\n" + CLEAN,
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_saved_forms_give_the_clean_result(text):
     result = view(text)
@@ -43,6 +44,7 @@ def test_saved_forms_give_the_clean_result(text):
 def test_a_line_that_could_be_output_or_a_stack_needs_a_decision():
     text = "Running step 5\n" + CLEAN
     assert "line 1" in error(text)
+    assert "line 1" in error("Finished; steps taken 5\n" + CLEAN)
     assert view(text, "-f", "collapse").total == 11
     assert view("GC Thread 5\nGC Thread;mark 1\n").total == 6
 
