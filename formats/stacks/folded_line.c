@@ -71,6 +71,13 @@ bool pk_reads_as_prose(struct span frame)
            !memmem(frame.text, frame.length, "::", 2);
 }
 
+/* Rows of numbers and of tables end in a number too. */
+static bool reads_as_row(struct span frame)
+{
+    return !frame.length || strchr("0123456789+-*", *frame.text) || span_has(frame, '\t') ||
+           span_has(frame, '=');
+}
+
 /* Folded stacks have no signature: from the first stack on, most lines must be stacks. */
 bool pk_collapse_recognise(struct source *source)
 {
@@ -87,7 +94,8 @@ bool pk_collapse_recognise(struct source *source)
         if (line.kind == LINE_STACK || (runs_on && has_frames(text))) {
             if (!stacks++)
                 others = 0;
-        } else if (line.kind == LINE_FRAME && (stacks || !pk_reads_as_prose(line.stack))) {
+        } else if (line.kind == LINE_FRAME && !reads_as_row(line.stack) &&
+                   (stacks || !pk_reads_as_prose(line.stack))) {
             frames++;
         } else if (line.kind != LINE_NOTHING && !runs_on) {
             others++;
