@@ -5,11 +5,27 @@
 #include "base/source.h"
 #include "model/part.h"
 
+#include <profkit/load.h>
+
+/* What a reader keeps from one file of a thread to the next. */
+struct reader_cache {
+    void *data;
+    void (*release)(void *data);
+};
+
 struct reading {
     struct source *source;
-    profkit_part *part; /* the caller commits or discards it */
-    bool format_named;  /* the user named the format, which settles what is ambiguous */
+    profkit_part *part; /* the caller commits or discards it, under `name` */
+    const char *name;
+    const profkit_load_options *options; /* a format named there settles what is ambiguous */
+    unsigned threads;                    /* that this one file may use */
+    struct reader_cache *cache;
 };
+
+static inline bool selects_samples(const profkit_load_options *options)
+{
+    return options->command_count || options->pid_count || options->tid_count;
+}
 
 /* Looks at the source, and takes nothing from it. */
 typedef bool recogniser(struct source *source);
@@ -23,6 +39,7 @@ struct format {
     const char *name; /* gprof2dot's, where it has one */
     recogniser *recognise;
     reader *read;
+    bool has_threads; /* its reader can select samples */
 };
 
 const struct format *pk_format_named(const char *name, profkit_error *error);

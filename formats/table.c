@@ -3,9 +3,9 @@
 
 /* In the order in which they are tried: the surest signature first. */
 static const struct format formats[] = {
-    {"profkit", pk_merged_recognise, pk_merged_read},
-    {"pstats", pk_pstats_recognise, pk_pstats_read},
-    {"collapse", pk_collapse_recognise, pk_collapse_read},
+    {"profkit", pk_merged_recognise, pk_merged_read, .has_threads = false},
+    {"pstats", pk_pstats_recognise, pk_pstats_read, .has_threads = false},
+    {"collapse", pk_collapse_recognise, pk_collapse_read, .has_threads = false},
 };
 
 const struct format *pk_format_named(const char *name, profkit_error *error)

@@ -17,6 +17,7 @@ enum merged_stack_flags {
     MERGED_HAS_STACKS = 1 << 0,
     MERGED_CALLS_UNKNOWN = 1 << 1,
     MERGED_SAMPLES_UNKNOWN = 1 << 2,
+    MERGED_INCOMPLETE = 1 << 3,
 };
 
 /* For a loaded source that starts as a merged file and lacks the footer. Always false. */

@@ -206,6 +206,7 @@ static bool read_stacks(struct decoder *decoder, struct stack_weights *stacks, i
     uint64_t flags = read_varint(decoder), limit = (uint64_t)INT64_MAX + 1;
     stacks->calls_unknown = flags & MERGED_CALLS_UNKNOWN;
     stacks->samples_unknown = flags & MERGED_SAMPLES_UNKNOWN;
+    stacks->incomplete = flags & MERGED_INCOMPLETE;
     size_t count = flags & MERGED_HAS_STACKS ? decoder->profile->stacks.pairs.count : 0;
     bool ok = require_memory(decoder, array_extend(&stacks->frames, count));
     for (size_t i = 0; ok && i < count; i++) {
@@ -242,9 +243,12 @@ static bool read_measure(struct decoder *decoder)
     if (!require_memory(decoder, array_reserve(&profile->measures, count + 1)))
         return false;
     struct measure *measure = pk_profile_measure(profile, name, unit, decimals, NULL);
+    if (!require(decoder, profile->measures.count > count))
+        return false;
+    measure->samples.count = read_value(decoder);
+    measure->samples.rounded = read_below(decoder, 2);
     int64_t self_sum = 0;
-    return require(decoder, profile->measures.count > count) &&
-           read_part_totals(decoder, measure) && read_costs(decoder, measure, &self_sum) &&
+    return read_part_totals(decoder, measure) && read_costs(decoder, measure, &self_sum) &&
            read_stacks(decoder, &measure->stacks, &self_sum) && read_arcs(decoder, measure) &&
            require(decoder, self_sum == measure->total);
 }

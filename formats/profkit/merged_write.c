@@ -128,7 +128,8 @@ static void write_stacks(struct writer *writer, const struct stack_weights *stac
 {
     sink_varint(&writer->sink, (stacks->frames.count ? MERGED_HAS_STACKS : 0) |
                                    (stacks->calls_unknown ? MERGED_CALLS_UNKNOWN : 0) |
-                                   (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0));
+                                   (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0) |
+                                   (stacks->incomplete ? MERGED_INCOMPLETE : 0));
     for (size_t rank = 0; stacks->frames.count && rank < writer->frames.count; rank++) {
         struct stack_weight weight = stack_weight(stacks, writer->frames.ids[rank]);
         sink_varint(&writer->sink, (uint64_t)weight.value);
@@ -142,6 +143,8 @@ static bool write_measure(struct writer *writer, const struct measure *measure)
     write_string(writer, measure->name);
     write_string(writer, measure->unit);
     sink_varint(&writer->sink, measure->decimals);
+    write_value(writer, measure->samples.count);
+    sink_varint(&writer->sink, measure->samples.rounded);
     for (size_t rank = 0; rank < writer->parts.count; rank++)
         write_value(writer, measure_part_total(measure, writer->parts.ids[rank]));
     write_costs(writer, measure);

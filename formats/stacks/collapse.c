@@ -1,11 +1,11 @@
 /* Folded stacks, as from stackcollapse, py-spy and async-profiler: "main;solve;flux 12". */
+#include "base/scan.h"
 #include "formats/format.h"
 #include "formats/stacks/folded_line.h"
 #include "formats/stacks/frame.h"
 
 enum {
-    MAX_DEPTH = 100000,
-    QUOTED_BYTES = 60,
+    QUOTED_BYTES = 60
 };
 
 /* One frame of the line before. Sorted files repeat most of it. */
@@ -74,9 +74,9 @@ static uint32_t descend(struct folder *folder, struct span stack)
         step.end = semicolon ? (size_t)(semicolon - stack.text) : stack.length;
         if (step.end == start)
             continue;
-        if (folder->steps.count == MAX_DEPTH) {
+        if (folder->steps.count == MAX_STACK_DEPTH) {
             pk_source_fail(folder->source, "line %zu: deeper than the limit of %d frames",
-                           folder->source->line, MAX_DEPTH);
+                           folder->source->line, MAX_STACK_DEPTH);
             break;
         }
         uint32_t function =
@@ -94,10 +94,7 @@ static uint32_t descend(struct folder *folder, struct span stack)
 
 static bool ends_in_number(struct span stack)
 {
-    size_t length = stack.length;
-    while (length && is_digit(stack.text[length - 1]))
-        length--;
-    return length && length < stack.length && is_blank(stack.text[length - 1]);
+    return take_last_while(&stack, is_digit).length && take_last_while(&stack, is_blank).length;
 }
 
 static void add_line(struct folder *folder, const struct folded_line *line)
@@ -190,7 +187,7 @@ bool pk_collapse_read(const struct reading *reading)
             pk_part_fail_memory(folder.part);
     }
     if (folder.part->status == PROFKIT_OK)
-        check_whole(&folder, reading->format_named);
+        check_whole(&folder, reading->options->format);
 
     pk_string_table_free(&folder.spellings);
     free(folder.functions.items);

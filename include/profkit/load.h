@@ -52,6 +52,16 @@ typedef struct profkit_load_options {
     /* Called on any of the loading threads, one call at a time. */
     void (*progress)(void *context, const profkit_progress *progress);
     void *context;
+
+    /* For perf data. A sample stays if each of the lists that is not empty names it. */
+    const char *const *commands;
+    size_t command_count;
+    const int32_t *pids;
+    size_t pid_count;
+    const int32_t *tids;
+    size_t tid_count;
+    bool by_thread;    /* make each thread a part */
+    const char *symfs; /* the folder that stands for / when binaries are looked up */
 } profkit_load_options;
 
 /* `options` may be NULL. */
@@ -59,7 +69,7 @@ PROFKIT_API profkit_profile *profkit_load(const profkit_inputs *inputs,
                                           const profkit_load_options *options,
                                           profkit_error *error);
 
-/* The format of a file: "profkit", "pstats", "collapse", or NULL if it is none of them. */
+/* The format of a file: "profkit", "pstats", "perf", "collapse", or NULL for none of them. */
 PROFKIT_API const char *profkit_detect(const char *path);
 
 #endif

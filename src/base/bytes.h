@@ -6,6 +6,13 @@
 #include <stdint.h>
 #include <string.h>
 
+static inline uint16_t load_16(const void *bytes)
+{
+    uint16_t value;
+    memcpy(&value, bytes, sizeof value);
+    return le16toh(value);
+}
+
 static inline uint32_t load_32(const void *bytes)
 {
     uint32_t value;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <unistd.h>
 
 enum {
@@ -86,6 +87,7 @@ static bool read_more(struct source *source)
         struct span rest = source_peek(source);
         memmove(source->buffer.items, rest.text, rest.length);
         source->buffer.count = rest.length;
+        source->dropped += source->consumed;
         source->consumed = 0;
     }
     /* Decoding makes at most three bytes of two. */
@@ -116,24 +118,31 @@ static bool start_decoding(struct source *source)
     return decode(source) && pad(source);
 }
 
+/* Takes over the descriptor. */
+static bool start_reading(struct source *source, int descriptor)
+{
+    source->reported = source->dropped = source->consumed = source->buffer.count = 0;
+    if (descriptor < 0)
+        return fail_read(source, Z_ERRNO);
+    source->descriptor = descriptor;
+    source->file = gzdopen(descriptor, "rb");
+    if (!source->file) {
+        close(descriptor);
+        return pk_source_fail_memory(source);
+    }
+    return read_more(source);
+}
+
 bool pk_source_open(struct source *source, const char *path, profkit_error *error)
 {
     bool is_stdin = !strcmp(path, "-");
     source->name = is_stdin ? "standard input" : path;
     source->error = error;
     source->failed = false;
-    source->line = source->reported = source->consumed = source->buffer.count = 0;
-
+    source->line = 0;
     int descriptor =
         is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return fail_read(source, Z_ERRNO);
-    source->file = gzdopen(descriptor, "rb");
-    if (!source->file) {
-        close(descriptor);
-        return pk_source_fail_memory(source);
-    }
-    return read_more(source) && start_decoding(source);
+    return start_reading(source, descriptor) && start_decoding(source);
 }
 
 void pk_source_close(struct source *source)
@@ -158,6 +167,75 @@ bool pk_source_load(struct source *source)
     while (!source->failed && !source->ended && read_more(source))
         if (source->buffer.count > MAX_LOADED_BYTES)
             pk_source_fail(source, "larger than the limit of %d MiB", MAX_LOADED_BYTES >> 20);
+    return !source->failed;
+}
+
+bool pk_source_need(struct source *source, size_t length)
+{
+    while (source_peek(source).length < length)
+        if (source->ended || source->failed || !read_more(source))
+            return false;
+    return true;
+}
+
+bool pk_source_skip(struct source *source, uint64_t length)
+{
+    while (length && pk_source_need(source, 1)) {
+        size_t step = MIN(length, source_peek(source).length);
+        source->consumed += step;
+        length -= step;
+    }
+    return !length;
+}
+
+bool pk_source_hand_over(struct source *source, size_t length, struct buffer *own)
+{
+    source->consumed += length;
+    struct span rest = source_peek(source);
+    if (!array_reserve(own, MAX(rest.length + SOURCE_PADDING, FIRST_CAPACITY)))
+        return pk_source_fail_memory(source);
+    memcpy(own->items, rest.text, rest.length);
+    struct buffer next = {own->items, rest.length, own->capacity};
+    *own = source->buffer;
+    source->buffer = next;
+    source->dropped += source->consumed;
+    source->consumed = 0;
+    return pad(source);
+}
+
+/* A file without a name, in TMPDIR. */
+static FILE *temporary_file(void)
+{
+    const char *directory = secure_getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/profkit-XXXXXX", directory && *directory ? directory : "/tmp");
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    unlink(path);
+    FILE *file = fdopen(descriptor, "w+");
+    if (!file)
+        close(descriptor);
+    return file;
+}
+
+bool pk_source_allow_seeking(struct source *source)
+{
+    if (gzdirect(source->file) &&
+        lseek(source->descriptor, 0, SEEK_CUR) == (off_t)source->buffer.count)
+        return true;
+    FILE *copy = temporary_file();
+    bool ok = copy;
+    for (; ok && pk_source_need(source, 1); source->consumed = source->buffer.count)
+        ok = fwrite(source_peek(source).text, source_peek(source).length, 1, copy);
+    if (!ok || fseek(copy, 0, SEEK_SET))
+        pk_source_fail(source, "cannot copy it to a temporary file: %s", strerror(errno));
+    if (!source->failed) {
+        pk_source_close(source);
+        start_reading(source, fcntl(fileno(copy), F_DUPFD_CLOEXEC, 0));
+    }
+    if (copy)
+        fclose(copy);
     return !source->failed;
 }
 

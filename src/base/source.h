@@ -14,6 +14,11 @@ enum {
     MAX_LOADED_BYTES = 512 << 20,
 };
 
+struct buffer {
+    char *items;
+    size_t count, capacity;
+};
+
 /* Start with a zeroed one. Its buffer serves every input that it opens. */
 struct source {
     const char *name;
@@ -27,11 +32,13 @@ struct source {
     void *context;
 
     gzFile file;
+    int descriptor; /* that `file` reads */
     uint64_t reported;
-    ARRAY(char) buffer;
+    struct buffer buffer;
+    uint64_t dropped; /* how many bytes came before the buffer */
     size_t consumed;
     iconv_t decoder;
-    ARRAY(char) encoded; /* UTF-16 that awaits decoding */
+    struct buffer encoded; /* UTF-16 that awaits decoding */
 };
 
 /* Opens `path`, or standard input for "-", and buffers its start. Close it even if this fails. */
@@ -41,6 +48,22 @@ void pk_source_free(struct source *source);
 
 /* Buffers all that is left, for formats that are parsed from memory. */
 bool pk_source_load(struct source *source);
+
+/* Buffers at least `length` bytes. False if fewer are left, or after a failure. */
+bool pk_source_need(struct source *source, size_t length);
+/* Takes `length` bytes, buffered or not. False likewise. */
+bool pk_source_skip(struct source *source, uint64_t length);
+/*
+ * Takes `length` buffered bytes without copying them: they stay where they are, in a buffer that
+ * is now the caller's `own`. The source goes on with what `own` was.
+ */
+bool pk_source_hand_over(struct source *source, size_t length, struct buffer *own);
+
+/*
+ * Makes `descriptor` a plain file of the source's bytes, for pread. What is piped or compressed
+ * is copied to a temporary file. Nothing may have been taken yet.
+ */
+bool pk_source_allow_seeking(struct source *source);
 
 /*
  * Takes the next line, without its LF, CRLF or CR, nor a byte order mark. The line is valid until
@@ -57,6 +80,12 @@ static inline struct span source_peek(const struct source *source)
 {
     return (struct span){source->buffer.items + source->consumed,
                          source->buffer.count - source->consumed};
+}
+
+/* The offset of the next byte to be taken. */
+static inline uint64_t source_offset(const struct source *source)
+{
+    return source->dropped + source->consumed;
 }
 
 #endif

@@ -65,6 +65,12 @@ void command_load(struct command *command)
     options.size = sizeof options;
     options.path_maps = command->path_maps.items;
     options.path_map_count = command->path_maps.count;
+    options.commands = command->commands.items;
+    options.command_count = command->commands.count;
+    options.pids = command->pids.items;
+    options.pid_count = command->pids.count;
+    options.tids = command->tids.items;
+    options.tid_count = command->tids.count;
     options.notice = on_notice;
     options.progress = isatty(STDERR_FILENO) ? progress_draw : NULL;
     options.context = &bar;
@@ -88,6 +94,18 @@ static void protect_inputs(const struct command *command)
         usage_error("%s is an input, and will not be written over", path);
 }
 
+static void say_which_metric(const profkit_graph *graph)
+{
+    fprintf(stderr, "%s: of several metrics, this shows ", program_invocation_short_name);
+    const profkit_metric *metric;
+    for (size_t i = 0; (metric = profkit_graph_metric(graph, i)); i++) {
+        fputs(i == 1 ? "; -m picks another: " : i ? ", " : "", stderr);
+        for (const char *at = metric->name; *at; at++)
+            fputc(*at >= ' ' && *at <= '~' ? *at : '?', stderr);
+    }
+    fputc('\n', stderr);
+}
+
 void command_load_graph(struct command *command)
 {
     command_find_inputs(command);
@@ -98,7 +116,7 @@ void command_load_graph(struct command *command)
     if (profkit_graph_warning(command->graph))
         say("warning: ", profkit_graph_warning(command->graph));
     if (!command->metric && profkit_graph_metric(command->graph, 1))
-        say("", "the inputs have several metrics, and only one is shown; -m picks another");
+        say_which_metric(command->graph);
 }
 
 const char *command_output_format(const struct command *command, const char *given,

@@ -13,6 +13,11 @@ enum {
 enum {
     OPTION_SKIP_BAD = 256,
     OPTION_PATH_MAP,
+    OPTION_COMM,
+    OPTION_PID,
+    OPTION_TID,
+    OPTION_BY_THREAD,
+    OPTION_SYMFS,
     OPTION_VERSION,
     FIRST_OWN_OPTION,
 };
@@ -28,6 +33,11 @@ enum {
     {"output", required_argument, NULL, 'o'},               \
     {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},       \
     {"path-map", required_argument, NULL, OPTION_PATH_MAP}, \
+    {"comm", required_argument, NULL, OPTION_COMM},         \
+    {"pid", required_argument, NULL, OPTION_PID},           \
+    {"tid", required_argument, NULL, OPTION_TID},           \
+    {"by-thread", no_argument, NULL, OPTION_BY_THREAD},     \
+    {"symfs", required_argument, NULL, OPTION_SYMFS},       \
     {"help", no_argument, NULL, 'h'},                       \
     {"version", no_argument, NULL, OPTION_VERSION},         \
     {0}
@@ -39,12 +49,18 @@ struct words {
     size_t count;
 };
 
+struct ids {
+    int32_t *items;
+    size_t count;
+};
+
 struct command {
     const char *help; /* the shared options are added to it */
     const char *output;
     const char *metric;
     struct words arguments;
-    struct words path_maps;
+    struct words path_maps, commands;
+    struct ids pids, tids;
     profkit_load_options load;
     profkit_error error;
 

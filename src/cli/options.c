@@ -6,14 +6,22 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char shared_help[] =
     "\n"
     "Loading:\n"
-    "  -f, --format NAME        pstats, collapse or profkit [detected from the content]\n"
+    "  -f, --format NAME        pstats, perf, collapse or profkit [detected from the content]\n"
     "  -j, --jobs N             threads [the CPUs that this process may use]\n"
     "      --skip-bad           leave out inputs that cannot be read, and list them\n"
     "      --path-map OLD=NEW   replace a path prefix; may be repeated\n"
+    "\n"
+    "For perf data:\n"
+    "      --comm NAME,...      keep only the samples of these commands\n"
+    "      --pid ID,...         and of these processes\n"
+    "      --tid ID,...         and of these threads\n"
+    "      --by-thread          make each thread a part\n"
+    "      --symfs FOLDER       look for binaries under FOLDER instead of /\n"
     "\n"
     "  -h, --help               show this text\n"
     "      --version            show the version\n"
@@ -35,17 +43,22 @@ void usage_error(const char *format, ...)
     exit(EXIT_USAGE);
 }
 
+/* Makes room for one more item. An array is full whenever its count is a power of two. */
+static void *make_room(void *items, size_t count, size_t item_size)
+{
+    if (count & (count - 1))
+        return items;
+    void *grown = reallocarray(items, count * 2 + 1, item_size);
+    if (!grown) {
+        perror(program_invocation_short_name);
+        exit(EXIT_BAD_DATA);
+    }
+    return grown;
+}
+
 void words_add(struct words *words, const char *word)
 {
-    /* The array is full whenever the count is a power of two. */
-    if (!(words->count & (words->count - 1))) {
-        const char **items = reallocarray(words->items, words->count * 2 + 1, sizeof *items);
-        if (!items) {
-            perror(program_invocation_short_name);
-            exit(EXIT_BAD_DATA);
-        }
-        words->items = items;
-    }
+    words->items = make_room(words->items, words->count, sizeof *words->items);
     words->items[words->count++] = word;
 }
 
@@ -65,6 +78,46 @@ long parse_integer(const char *option, const char *text, long least)
     if (end == text || *end || value < least || value > INT_MAX)
         usage_error("%s takes a whole number from %ld up, not '%s'", option, least, text);
     return value;
+}
+
+static void add_ids(struct ids *ids, const char *option, char *list)
+{
+    while (list) {
+        ids->items = make_room(ids->items, ids->count, sizeof *ids->items);
+        ids->items[ids->count++] = (int32_t)parse_integer(option, strsep(&list, ","), 0);
+    }
+}
+
+static const char *parse_folder(const char *option, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) || !S_ISDIR(status.st_mode))
+        usage_error("%s takes a folder, and '%s' is none", option, path);
+    return path;
+}
+
+static bool take_perf_option(struct command *command, int option)
+{
+    switch (option) {
+    case OPTION_COMM:
+        for (char *list = optarg; list;)
+            words_add(&command->commands, strsep(&list, ","));
+        return true;
+    case OPTION_PID:
+        add_ids(&command->pids, "--pid", optarg);
+        return true;
+    case OPTION_TID:
+        add_ids(&command->tids, "--tid", optarg);
+        return true;
+    case OPTION_BY_THREAD:
+        command->load.by_thread = true;
+        return true;
+    case OPTION_SYMFS:
+        command->load.symfs = parse_folder("--symfs", optarg);
+        return true;
+    default:
+        return false;
+    }
 }
 
 static bool take_shared_option(struct command *command, int option)
@@ -97,7 +150,7 @@ static bool take_shared_option(struct command *command, int option)
     case '?':
         usage_error("see --help for the options");
     default:
-        return false;
+        return take_perf_option(command, option);
     }
 }
 

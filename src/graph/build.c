@@ -1,4 +1,5 @@
 /* One view of both stores. */
+#include "graph/namesakes.h"
 #include "graph/quantity.h"
 #include "graph/stack_sums.h"
 #include "graph/summary.h"
@@ -19,16 +20,25 @@ struct build {
     profkit_graph *graph;
     const struct measure *measure;
     profkit_error *error;
+    struct order order;
+    uint32_t *twins;         /* by function */
     struct traffic *traffic; /* by function */
     struct stack_sums stacks;
 };
+
+static struct pair arc_ends(const struct build *build, size_t arc)
+{
+    struct pair ends = build->measure->arcs.pairs.items[arc];
+    return (struct pair){shown_as(build->graph->profile, build->twins, ends.from),
+                         shown_as(build->graph->profile, build->twins, ends.to)};
+}
 
 static bool count_traffic(struct build *build)
 {
     const struct measure *measure = build->measure;
     bool ok = true;
     for (size_t arc = 0; arc < measure->arcs.pairs.count; arc++) {
-        struct pair ends = measure->arcs.pairs.items[arc];
+        struct pair ends = arc_ends(build, arc);
         const profkit_figures *figures = &measure->arc_figures.items[arc];
         struct traffic *caller = &build->traffic[ends.from], *callee = &build->traffic[ends.to];
         caller->has_arcs = callee->has_arcs = true;
@@ -66,17 +76,23 @@ static bool add_node(struct build *build, uint32_t id)
 {
     profkit_graph *graph = build->graph;
     const struct function_cost *cost = measure_cost(build->measure, id);
+    const struct function_cost *twin_cost = measure_cost(build->measure, build->twins[id]);
     struct traffic *traffic = &build->traffic[id];
+    bool listed = cost->listed || twin_cost->listed;
     bool in_stacks = build->stacks.functions && is_weighed(&build->stacks.functions[id]);
     traffic->node = NO_ID;
-    if (!cost->listed && !traffic->has_arcs && !in_stacks)
+    if ((!listed && !traffic->has_arcs && !in_stacks) ||
+        shown_as(graph->profile, build->twins, id) != id)
         return true;
 
-    struct node node = {{describe(graph->profile, id), cost->figures}, id, NO_ENTRY};
+    struct node node = {
+        {describe(graph->profile, id), cost->figures}, id, build->twins[id], NO_ENTRY};
     profkit_figures *figures = &node.public.figures;
-    if (cost->listed) {
+    if (twin_cost->listed && !figures_add(figures, &twin_cost->figures))
+        return fail_overflow(build->error);
+    if (listed) {
         node.entry = entry_from_arcs(figures, traffic);
-    } else if (traffic->has_arcs) {
+    } else if (traffic->has_arcs && !in_stacks) {
         /* It is only named as a caller. */
         *figures = figures_of_total(MAX(traffic->total_in, traffic->total_out), true);
         figures->self = 0;
@@ -89,13 +105,9 @@ static bool add_node(struct build *build, uint32_t id)
 
 static bool add_nodes(struct build *build)
 {
-    struct order order;
-    bool ok = (pk_order_functions(&order, build->graph->profile) &&
-               array_reserve(&build->graph->nodes, order.count)) ||
-              fail_memory(build->error);
-    for (size_t rank = 0; ok && rank < order.count; rank++)
-        ok = add_node(build, order.ids[rank]);
-    pk_order_free(&order);
+    bool ok = array_reserve(&build->graph->nodes, build->order.count) || fail_memory(build->error);
+    for (size_t rank = 0; ok && rank < build->order.count; rank++)
+        ok = add_node(build, build->order.ids[rank]);
     return ok;
 }
 
@@ -118,7 +130,7 @@ static bool add_edges(struct build *build)
     if (!array_reserve(&build->graph->edges, arcs->pairs.count + stack_arcs->pairs.count))
         return fail_memory(build->error);
     for (size_t arc = 0; arc < arcs->pairs.count; arc++)
-        add_edge(build, arcs->pairs.items[arc], &build->measure->arc_figures.items[arc]);
+        add_edge(build, arc_ends(build, arc), &build->measure->arc_figures.items[arc]);
     for (size_t arc = 0; arc < stack_arcs->pairs.count; arc++)
         if (is_weighed(&build->stacks.arc_figures[arc]))
             add_edge(build, stack_arcs->pairs.items[arc], &build->stacks.arc_figures[arc]);
@@ -173,9 +185,13 @@ static bool fill(profkit_graph *graph, profkit_error *error)
 {
     struct build build = {.graph = graph, .measure = graph->measure, .error = error};
     build.traffic = allocate(graph->profile->functions.count, sizeof *build.traffic);
-    bool ok = (build.traffic || fail_memory(error)) && count_traffic(&build) &&
-              pk_stack_sums(&build.stacks, graph->profile, build.measure, error) &&
+    if (pk_order_functions(&build.order, graph->profile))
+        build.twins = pk_pair_namesakes(graph->profile, &build.order);
+    bool ok = ((build.traffic && build.twins) || fail_memory(error)) && count_traffic(&build) &&
+              pk_stack_sums(&build.stacks, graph->profile, build.measure, build.twins, error) &&
               add_nodes(&build) && add_edges(&build);
+    pk_order_free(&build.order);
+    free(build.twins);
     free(build.traffic);
     pk_stack_sums_free(&build.stacks);
     graph->function_count = graph->nodes.count;

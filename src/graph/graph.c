@@ -71,15 +71,17 @@ bool profkit_graph_spread(const profkit_graph *graph, size_t node, profkit_sprea
 {
     if (node >= graph->nodes.count)
         return false;
-    const struct function_cost *cost =
-        measure_cost(graph->measure, graph->nodes.items[node].function);
-    /* A path map can unite two functions of one merged part, whose sum there was never kept. */
-    if (cost->total.part_count > graph->parts.count ||
-        (!cost->total.part_count && node_weight(graph, node)) ||
+    struct function_cost cost = *measure_cost(graph->measure, graph->nodes.items[node].function);
+    const struct function_cost *twin = measure_cost(graph->measure, graph->nodes.items[node].twin);
+    spread_add(graph->profile, &cost.self, &twin->self);
+    spread_add(graph->profile, &cost.total, &twin->total);
+    /* Two functions of one part can be united later, and their sum there was never kept. */
+    if (cost.total.part_count > graph->parts.count ||
+        (!cost.total.part_count && node_weight(graph, node)) ||
         node_figures(graph, node)->total == PROFKIT_UNKNOWN)
         return false;
-    *self = describe(graph, &cost->self);
-    *total = describe(graph, &cost->total);
+    *self = describe(graph, &cost.self);
+    *total = describe(graph, &cost.total);
     return true;
 }
 

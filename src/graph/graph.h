@@ -14,6 +14,7 @@ enum {
 struct node {
     profkit_node public;
     uint32_t function; /* its id in the profile */
+    uint32_t twin;     /* a namesake that counts as this function, or NO_ID */
     int64_t entry;     /* the cost that reaches it from outside the graph, or NO_ENTRY */
 };
 

@@ -1,5 +1,7 @@
 #include "graph/stack_sums.h"
 
+#include "graph/namesakes.h"
+
 /* Sums the frames by their keys into a new array. */
 static profkit_figures *sum_by_key(const struct pair_table *tree,
                                    const struct stack_weights *weights, const uint32_t *keys,
@@ -15,6 +17,7 @@ static profkit_figures *sum_by_key(const struct pair_table *tree,
             .calls = weights->calls_unknown ? PROFKIT_UNKNOWN : 0,
             .primitive_calls = PROFKIT_UNKNOWN,
             .samples = weights->samples_unknown ? PROFKIT_UNKNOWN : 0,
+            .estimated = weights->incomplete,
         };
     for (size_t frame = 0; ok && frame < weights->frames.count; frame++) {
         const struct stack_weight *weight = &weights->frames.items[frame];
@@ -30,36 +33,35 @@ static profkit_figures *sum_by_key(const struct pair_table *tree,
     return NULL;
 }
 
+/* Turns each frame's key from its function into the arc that leads to it. */
 static bool key_by_arc(struct pair_table *arcs, const struct pair_table *tree, uint32_t *keys)
 {
-    for (size_t i = 0; i < tree->pairs.count; i++) {
-        struct pair frame = tree->pairs.items[i];
-        uint32_t caller = frame.from == NO_ID ? NO_ID : tree->pairs.items[frame.from].to;
-        keys[i] = pair_intern(arcs, (struct pair){caller, frame.to});
-        if (keys[i] == NO_ID)
+    for (size_t frame = tree->pairs.count; frame--;) {
+        uint32_t parent = tree->pairs.items[frame].from;
+        uint32_t caller = parent == NO_ID ? NO_ID : keys[parent];
+        keys[frame] = pair_intern(arcs, (struct pair){caller, keys[frame]});
+        if (keys[frame] == NO_ID)
             return false;
     }
     return true;
 }
 
 bool pk_stack_sums(struct stack_sums *sums, const profkit_profile *profile,
-                   const struct measure *measure, profkit_error *error)
+                   const struct measure *measure, const uint32_t *twins, profkit_error *error)
 {
     const struct pair_table *tree = &profile->stacks;
     if (!measure->stacks.frames.count)
         return true;
     uint32_t *keys = allocate(tree->pairs.count, sizeof *keys);
-    if (!keys || !key_by_arc(&sums->arcs, tree, keys)) {
-        free(keys);
+    if (!keys)
         return fail_memory(error);
-    }
-    sums->arc_figures = sum_by_key(tree, &measure->stacks, keys, sums->arcs.pairs.count, error);
     for (size_t frame = 0; frame < tree->pairs.count; frame++)
-        keys[frame] = tree->pairs.items[frame].to;
-    if (sums->arc_figures)
-        sums->functions = sum_by_key(tree, &measure->stacks, keys, profile->functions.count, error);
+        keys[frame] = shown_as(profile, twins, tree->pairs.items[frame].to);
+    sums->functions = sum_by_key(tree, &measure->stacks, keys, profile->functions.count, error);
+    if (sums->functions && (key_by_arc(&sums->arcs, tree, keys) || fail_memory(error)))
+        sums->arc_figures = sum_by_key(tree, &measure->stacks, keys, sums->arcs.pairs.count, error);
     free(keys);
-    return sums->functions;
+    return sums->arc_figures;
 }
 
 void pk_stack_sums_free(struct stack_sums *sums)

@@ -10,9 +10,9 @@ struct stack_sums {
     profkit_figures *arc_figures;
 };
 
-/* Start with zeroed sums, and free them even if this fails. */
+/* Start with zeroed sums, and free them even if this fails. `twins` is as in namesakes.h. */
 bool pk_stack_sums(struct stack_sums *sums, const profkit_profile *profile,
-                   const struct measure *measure, profkit_error *error);
+                   const struct measure *measure, const uint32_t *twins, profkit_error *error);
 void pk_stack_sums_free(struct stack_sums *sums);
 
 /* The tree is shared, so it has frames that only other metrics weigh. */

@@ -4,22 +4,43 @@
 #include "model/measure.h"
 #include "model/order.h"
 
-static int64_t count_samples(const struct measure *measure)
+/* Measured time is what users come for. Among the rest, the most samples say the most. */
+static bool is_more_telling(const profkit_profile *profile, const struct measure *measure,
+                            const struct measure *other)
 {
-    int64_t samples = measure->stacks.samples_unknown ? PROFKIT_UNKNOWN : 0;
-    bool ok = true;
-    for (size_t i = 0; i < measure->functions.count; i++)
-        ok &= value_add(&samples, measure->functions.items[i].figures.samples);
-    for (size_t i = 0; i < measure->stacks.frames.count; i++)
-        ok &= value_add(&samples, measure->stacks.frames.items[i].samples);
-    return ok ? samples : PROFKIT_UNKNOWN;
+    bool is_time = !strcmp(profile_string(profile, measure->unit), "ns");
+    bool other_is_time = !strcmp(profile_string(profile, other->unit), "ns");
+    int64_t samples = measure->samples.count, other_samples = other->samples.count;
+    if (is_time && samples == PROFKIT_UNKNOWN)
+        samples = INT64_MAX;
+    if (other_is_time && other_samples == PROFKIT_UNKNOWN)
+        other_samples = INT64_MAX;
+    return samples != other_samples ? samples > other_samples : is_time > other_is_time;
 }
 
-/* Time is what users come for. Among the rest, the most samples say the most. */
-static bool is_more_telling(const profkit_metric *metric, const profkit_metric *other)
+static size_t main_rank(const profkit_profile *profile, const struct order *order)
 {
-    bool is_time = !strcmp(metric->unit, "ns"), other_is_time = !strcmp(other->unit, "ns");
-    return is_time != other_is_time ? is_time : metric->samples > other->samples;
+    const struct measure *measures = profile->measures.items;
+    size_t best = 0;
+    for (size_t rank = 1; rank < order->count; rank++)
+        if (is_more_telling(profile, &measures[order->ids[rank]], &measures[order->ids[best]]))
+            best = rank;
+    return best;
+}
+
+/* "cycles" is short for perf's "cycles:ppp", unless there are other cycles too. */
+static const char *full_name(const profkit_graph *graph, const char *name)
+{
+    const char *found = NULL;
+    size_t length = strlen(name), count = 0;
+    for (size_t i = 0; i < graph->metrics.count; i++) {
+        const char *candidate = graph->metrics.items[i].name;
+        if (!strncmp(candidate, name, length) && (!candidate[length] || candidate[length] == ':')) {
+            found = candidate;
+            count++;
+        }
+    }
+    return count == 1 ? found : name;
 }
 
 static bool list_metrics(profkit_graph *graph, const struct order *order)
@@ -27,9 +48,10 @@ static bool list_metrics(profkit_graph *graph, const struct order *order)
     const profkit_profile *profile = graph->profile;
     for (size_t rank = 0; rank < order->count; rank++) {
         const struct measure *measure = &profile->measures.items[order->ids[rank]];
-        profkit_metric metric = {profile_string(profile, measure->name),
-                                 profile_string(profile, measure->unit), measure->decimals,
-                                 measure->total, count_samples(measure)};
+        profkit_metric metric = {
+            profile_string(profile, measure->name), profile_string(profile, measure->unit),
+            measure->decimals, measure->total,
+            measure->samples.rounded ? PROFKIT_UNKNOWN : measure->samples.count};
         if (!array_push(&graph->metrics, metric))
             return false;
     }
@@ -41,13 +63,11 @@ static bool pick_metric(profkit_graph *graph, const struct order *order, const c
                         profkit_error *error)
 {
     profkit_metric *metrics = graph->metrics.items;
-    const profkit_metric *picked =
-        pk_choose(metrics, graph->metrics.count, sizeof *metrics, name, "metric", error);
+    const profkit_metric *picked = name ? pk_choose(metrics, graph->metrics.count, sizeof *metrics,
+                                                    full_name(graph, name), "metric", error)
+                                        : &metrics[main_rank(graph->profile, order)];
     if (!picked)
         return false;
-    for (size_t i = 1; !name && i < graph->metrics.count; i++)
-        if (is_more_telling(&metrics[i], picked))
-            picked = &metrics[i];
 
     size_t rank = (size_t)(picked - metrics);
     if (order->count)

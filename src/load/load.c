@@ -110,6 +110,13 @@ static bool report(const struct load *load)
            fail(load->error, PROFKIT_ERROR_INPUT, "none of the inputs could be read");
 }
 
+static bool check_selection(const struct load *load, const profkit_profile *profile)
+{
+    return profile->parts.count || !selects_samples(&load->options) ||
+           fail(load->error, PROFKIT_ERROR_INPUT,
+                "no sample has the command, process or thread that was asked for");
+}
+
 static bool prepare(struct load *load, const profkit_inputs *inputs,
                     const profkit_load_options *given)
 {
@@ -135,7 +142,7 @@ profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_o
 {
     struct load load = {.error = error};
     profkit_profile *profile = prepare(&load, inputs, options) ? load_once_each(&load) : NULL;
-    if (profile && !report(&load)) {
+    if (profile && !(report(&load) && check_selection(&load, profile))) {
         profkit_profile_free(profile);
         profile = NULL;
     }

@@ -15,6 +15,7 @@ struct job {
     size_t task_count;
     const struct format *format;
     const profkit_load_options *options;
+    unsigned threads_per_file;
     atomic_size_t next_task;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -57,19 +58,33 @@ static void on_read(void *job, uint64_t bytes)
     advance(job, 0, bytes);
 }
 
-static bool read_task(const struct job *job, struct task *task, struct source *source,
-                      profkit_part *part, profkit_error *error)
+/* A required input is the output of an earlier run, whose samples were selected then. */
+static bool read_source(const struct job *job, const struct task *task,
+                        const struct reading *reading)
 {
-    const struct format *format =
-        pk_source_open(source, task->input->path, error) ? pk_format_of(source, job->format) : NULL;
-    bool ok = format && format->read(&(struct reading){source, part, job->format != NULL});
+    const struct format *format = pk_format_of(reading->source, job->format);
+    if (format && !format->has_threads && selects_samples(job->options) && !task->input->required)
+        return pk_source_fail(reading->source,
+                              "a file in the %s format has no commands, "
+                              "processes or threads to select",
+                              format->name);
+    return format && format->read(reading);
+}
+
+static bool read_task(const struct job *job, struct task *task, struct reading *reading,
+                      profkit_error *error)
+{
+    struct source *source = reading->source;
+    profkit_part *part = reading->part;
+    reading->name = task->input->path;
+    bool ok = pk_source_open(source, reading->name, error) && read_source(job, task, reading);
     pk_source_close(source);
     if (!ok) {
         profkit_part_discard(part);
         return false;
     }
     size_t parts_before = part->profile->parts.count;
-    ok = profkit_part_commit(part, task->input->path, error);
+    ok = profkit_part_commit(part, reading->name, error);
     task->is_part = part->profile->parts.count > parts_before;
     return ok;
 }
@@ -92,6 +107,8 @@ static profkit_profile *work(struct job *job)
     profkit_profile *profile = profkit_profile_new(&error);
     profkit_part *part = profile ? profkit_part_new(profile, &error) : NULL;
     struct source source = {.on_read = job->options->progress ? on_read : NULL, .context = job};
+    struct reader_cache cache = {0};
+    struct reading reading = {&source, part, NULL, job->options, job->threads_per_file, &cache};
     bool ok = part;
     if (ok)
         part->paths = (struct path_map){.rules = job->options->path_maps,
@@ -99,11 +116,12 @@ static profkit_profile *work(struct job *job)
     size_t next = 0;
     while (ok && (next = atomic_fetch_add(&job->next_task, 1)) < job->task_count) {
         struct task *task = &job->tasks[next];
-        ok = task->left_out || read_task(job, task, &source, part, &error) ||
-             skip(job, task, &error);
+        ok = task->left_out || read_task(job, task, &reading, &error) || skip(job, task, &error);
         if (job->options->progress)
             advance(job, 1, 0);
     }
+    if (cache.data)
+        cache.release(cache.data);
     pk_source_free(&source);
     profkit_part_free(part);
     if (ok)
@@ -154,8 +172,9 @@ profkit_profile *pk_run_tasks(struct task *tasks, size_t count, const struct for
     for (size_t i = 0; i < count; i++)
         job.progress.bytes += tasks[i].input->bytes;
 
-    size_t threads = count < 2 ? 1 : options->threads ? options->threads : pk_usable_cpus();
-    struct crew crew = {&job, MAX(MIN(MIN(threads, count), MAX_WORKERS), 1), NULL};
+    size_t threads = MIN(options->threads ? options->threads : pk_usable_cpus(), MAX_WORKERS);
+    struct crew crew = {&job, MAX(MIN(threads, count), 1), NULL};
+    job.threads_per_file = (unsigned)(threads / crew.size);
     run_crew(&crew);
     pthread_mutex_destroy(&job.lock);
     if (job.failed_task == SIZE_MAX)

@@ -51,6 +51,16 @@ static uint64_t add_up(profkit_part *part, struct draft *draft)
     return mix(fingerprint, part->profile->strings.strings.items[draft->name].hash);
 }
 
+static struct sample_count count_samples(const struct draft *draft)
+{
+    int64_t count = draft->stacks.samples_unknown ? PROFKIT_UNKNOWN : 0;
+    for (size_t i = 0; count >= 0 && i < draft->functions.count; i++)
+        value_accumulate(&count, draft->functions.items[i].figures.samples);
+    for (size_t frame = 0; count >= 0 && frame < draft->stacks.frames.count; frame++)
+        value_accumulate(&count, draft->stacks.frames.items[frame].samples);
+    return count >= 0 ? (struct sample_count){.count = count} : draft->samples;
+}
+
 static bool tally_functions(const struct commit *commit, struct measure *measure,
                             const struct draft *draft)
 {
@@ -158,6 +168,7 @@ static bool add_draft(const struct commit *commit, uint32_t metric)
     if (!array_extend(&measure->functions, commit->profile->functions.count))
         return fail_memory(commit->error);
     if (!pk_measure_add_part(measure, commit->id, draft->total, commit->error) ||
+        !measure_add_samples(measure, count_samples(draft), commit->error) ||
         !tally_functions(commit, measure, draft) || !tally_stacks(commit, draft))
         return false;
 

@@ -92,6 +92,7 @@ bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *
     struct stack_weights *sums = &measure->stacks;
     sums->calls_unknown |= weights->calls_unknown;
     sums->samples_unknown |= weights->samples_unknown;
+    sums->incomplete |= weights->incomplete;
     for (size_t i = 0; i < weights->frames.count; i++) {
         size_t frame = frame_ids ? frame_ids[i] : i;
         if (!array_extend(&sums->frames, frame + 1))

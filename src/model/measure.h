@@ -13,6 +13,13 @@ void pk_measure_free(struct measure *measure);
 bool pk_measure_add_part(struct measure *measure, uint32_t part, int64_t total,
                          profkit_error *error);
 
+static inline bool measure_add_samples(struct measure *measure, struct sample_count samples,
+                                       profkit_error *error)
+{
+    measure->samples.rounded |= samples.rounded;
+    return value_add(&measure->samples.count, samples.count) || fail_overflow(error);
+}
+
 /* Adds `weights` times `factor`, frame i going to frame_ids[i], or to i if that is NULL. */
 bool pk_measure_add_stacks(struct measure *measure, const struct stack_weights *weights,
                            const uint32_t *frame_ids, int64_t factor, profkit_error *error);

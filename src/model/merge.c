@@ -120,7 +120,8 @@ static bool add_measure(const struct merge *merge, const struct measure *from)
         if (!pk_measure_add_part(into, merge->first_part + part, total, merge->error))
             return false;
     }
-    return add_functions(merge, into, from, factor) && add_arcs(merge, into, from, factor) &&
+    return measure_add_samples(into, from->samples, merge->error) &&
+           add_functions(merge, into, from, factor) && add_arcs(merge, into, from, factor) &&
            pk_measure_add_stacks(into, &from->stacks, merge->frames, factor, merge->error);
 }
 

@@ -36,7 +36,7 @@ void profkit_part_discard(profkit_part *part)
     for (size_t i = 0; i < part->metric_count; i++) {
         struct draft *draft = &part->drafts.items[i];
         draft->functions.count = draft->arcs.count = draft->stacks.frames.count = 0;
-        draft->stacks.calls_unknown = draft->stacks.samples_unknown = false;
+        draft->stacks = (struct stack_weights){.frames = draft->stacks.frames};
     }
     pk_pair_table_free(&part->stacks);
     part->metric_count = part->warnings.count = part->origins = 0;
@@ -170,6 +170,7 @@ uint32_t profkit_part_metric(profkit_part *part, const char *name, const char *u
         draft->name = name_id;
         draft->unit = unit_id;
         draft->decimals = decimals;
+        draft->samples = (struct sample_count){.count = PROFKIT_UNKNOWN};
     }
     require(part, draft->unit == unit_id && draft->decimals == decimals,
             "one metric was given two units");

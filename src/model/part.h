@@ -10,7 +10,8 @@
 #include "model/profile.h"
 
 enum {
-    MAX_NAME_BYTES = 1 << 20
+    MAX_NAME_BYTES = 1 << 20,
+    MAX_STACK_DEPTH = 100000,
 };
 #define PART_TOO_LARGE "its figures add up to more than 63 bits can hold"
 
@@ -31,7 +32,8 @@ struct draft {
     ARRAY(struct draft_function) functions;
     ARRAY(struct draft_arc) arcs;
     struct stack_weights stacks;
-    int64_t total; /* set by the commit */
+    struct sample_count samples; /* as a summary states it; used if the entries do not say */
+    int64_t total;               /* set by the commit */
 };
 
 /* A function's figures within the part that is being committed. */

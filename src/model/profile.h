@@ -38,11 +38,17 @@ struct function_cost {
     bool listed;               /* such input had figures for it */
 };
 
+struct sample_count {
+    int64_t count; /* may be unknown */
+    bool rounded;  /* as in "93K": good for ranking metrics, and not to be shown */
+};
+
 /* All that the profile holds of one metric. */
 struct measure {
     uint32_t name, unit; /* string ids */
     unsigned decimals;
     int64_t total;
+    struct sample_count samples;
     ARRAY(int64_t) part_totals;            /* by part; unknown or missing where it has none */
     ARRAY(struct function_cost) functions; /* by function; missing ones cost nothing */
     struct pair_table arcs;                /* from caller to callee */

@@ -15,6 +15,7 @@ struct stack_weight {
 struct stack_weights {
     ARRAY(struct stack_weight) frames; /* by frame; missing ones weigh nothing */
     bool calls_unknown, samples_unknown;
+    bool incomplete; /* some lack frames, so totals are estimates */
 };
 
 static inline struct stack_weight stack_weight(const struct stack_weights *weights, size_t frame)
