@@ -8,10 +8,12 @@
 /* Each step is a thousand times the one before. */
 static const struct scale {
     const char *unit;
-    const char *steps[7];
+    double least; /* smaller values are written in full */
+    const char *steps[8];
 } scales[] = {
-    {"ns", {"ns", "µs", "ms", "s"}},
-    {"bytes", {"B", "kB", "MB", "GB", "TB", "PB"}},
+    {"ns", 0, {"ns", "µs", "ms", "s"}},
+    {"bytes", 0, {"B", "kB", "MB", "GB", "TB", "PB"}},
+    {"count", 1e6, {"", "k", "M", "G", "T", "P"}},
 };
 
 /* Three significant digits, or more where the steps run out. */
@@ -28,9 +30,10 @@ static void append_scaled(struct text *text, const struct scale *scale, double v
 
 void pk_text_append_quantity(struct text *text, const profkit_metric *metric, int64_t value)
 {
+    double size = (double)value / (double)power_of_ten(metric->decimals);
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
-        if (!strcmp(metric->unit, scales[i].unit)) {
-            append_scaled(text, &scales[i], (double)value / (double)power_of_ten(metric->decimals));
+        if (!strcmp(metric->unit, scales[i].unit) && size >= scales[i].least) {
+            append_scaled(text, &scales[i], size);
             return;
         }
     }

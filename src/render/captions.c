@@ -124,6 +124,15 @@ void pk_caption_edge(struct text *text, const profkit_graph *graph, const profki
     }
 }
 
+void pk_caption_group(struct text *text, const profkit_graph *graph, const char *module,
+                      int64_t self)
+{
+    pk_text_append_shortened(text, module, LONGEST_METRIC);
+    text_add(text, "  (");
+    add_percent(text, graph, self, false);
+    text_add(text, ")");
+}
+
 void pk_caption_total(struct text *text, const profkit_graph *graph)
 {
     pk_text_append_shortened(text, graph->metrics.items->name, LONGEST_METRIC);
@@ -156,10 +165,11 @@ void pk_caption_legend(struct text *text, const profkit_graph *graph,
                        const profkit_picture_options *options)
 {
     int64_t shown = 0;
-    bool indirect = false, estimated = false, calls = false;
+    bool indirect = false, estimated = false, calls = false, totals = false;
     for (size_t node = 0; node < graph->nodes.count; node++) {
         shown += node_figures(graph, node)->self;
         estimated |= node_figures(graph, node)->estimated;
+        totals |= node_figures(graph, node)->total != PROFKIT_UNKNOWN;
         calls |= node_figures(graph, node)->calls != PROFKIT_UNKNOWN;
     }
     for (size_t i = 0; i < graph->edges.count; i++) {
@@ -174,7 +184,8 @@ void pk_caption_legend(struct text *text, const profkit_graph *graph,
     add_percent(text, graph, shown, false);
     pk_text_printf(text, " of the total. Thresholds: nodes %g%%, edges %g%%\n",
                    graph->node_threshold, graph->edge_threshold);
-    pk_text_printf(text, "Nodes: total, (self)%s. Bold: the hot path%s%s\n", calls ? ", calls" : "",
+    pk_text_printf(text, "Nodes: %s(self)%s. Bold: the %s%s%s\n", totals ? "total, " : "",
+                   calls ? ", calls" : "", graph->edges.count ? "hot path" : "costliest",
                    indirect ? ". Dashes: through functions not shown" : "",
                    estimated ? ". ~ marks an estimate" : "");
 }

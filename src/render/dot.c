@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "render/captions.h"
+#include "render/groups.h"
 #include "render/labels.h"
 #include "render/layout.h"
 
@@ -16,6 +17,7 @@ enum {
     MOST_LABELLED_EDGES = 60,
     /* Past this many nodes, a cap on dot's effort saves more than the longer edges cost. */
     LARGE_GRAPH = 500,
+    SHORTEST_ROW = 4, /* of a group that has several */
 };
 
 #define LIGHTEST_CROWDED_LABEL 1.0 /* percent */
@@ -26,9 +28,10 @@ struct drawing {
     const profkit_picture_options *options;
     const struct colormap *colormap;
     struct layout layout;
+    struct groups groups;
     struct string_table labels;
     int64_t full_heat; /* the value that gets the hottest colour */
-    bool crowded;
+    bool by_self, crowded;
     struct text words;
 };
 
@@ -94,6 +97,8 @@ static void write_header(struct drawing *drawing)
                    MIN(12 + nodes / 30 * 4, 40));
     text_add(dot, ", pad=0.2, nodesep=0.15");
     text_add(dot, drawing->crowded ? ", ranksep=0.45, mclimit=0.3" : ", ranksep=0.25");
+    if (drawing->groups.list.count > 1 && !drawing->graph->edges.count)
+        text_add(dot, ", pack=16, packmode=\"array_it\"");
     text_add(dot, nodes > LARGE_GRAPH ? ", nslimit=5];\n" : "];\n");
     text_add(dot, "  node [shape=box, style=filled, fontname=Arial, width=0, height=0, "
                   "margin=\"0.07,0.05\"];\n");
@@ -123,8 +128,7 @@ static void write_node(struct drawing *drawing, uint32_t node)
 {
     const profkit_graph *graph = drawing->graph;
     const profkit_picture_options *options = drawing->options;
-    int64_t value =
-        options->color_by_self ? node_figures(graph, node)->self : node_weight(graph, node);
+    int64_t value = drawing->by_self ? node_figures(graph, node)->self : node_weight(graph, node);
     double share = share_of(value, drawing->full_heat);
     struct shade shade = pk_shade(drawing->colormap, share, options->skew);
     bool hot = drawing->layout.nodes[node].hot;
@@ -140,6 +144,28 @@ static void write_node(struct drawing *drawing, uint32_t node)
     write_number(dot, ", fontsize=", font_size(share), 0);
     text_add(dot, shade.text ? ", fontcolor=white" : "");
     text_add(dot, hot ? ", penwidth=3];\n" : "];\n");
+}
+
+/* Invisible edges put the nodes in order and fold them into a grid. */
+static void write_group(struct drawing *drawing, size_t index)
+{
+    const struct group *group = &drawing->groups.list.items[index];
+    const struct placement *places = drawing->layout.nodes;
+    struct text *dot = drawing->dot;
+    pk_caption_group(text_clear(&drawing->words), drawing->graph, group->module, group->self);
+    pk_text_printf(dot, "  subgraph cluster%zu {\n  graph [", index);
+    write_words(drawing, "label", "", "");
+    text_add(dot, ", fontsize=13, style=\"rounded,filled\", color=\"#b0b0b0\", "
+                  "fillcolor=\"#f6f6f6\"];\n");
+    for (size_t i = 0; i < group->count; i++)
+        write_node(drawing, group->nodes[i]);
+    size_t row = MAX(SHORTEST_ROW, (size_t)sqrt((double)group->count / 2));
+    for (size_t i = 1; group->count > 2 && i < group->count; i++) {
+        write_number(dot, "  n", places[group->nodes[i < row ? i - 1 : i - row]].position, 0);
+        write_number(dot, " -> n", places[group->nodes[i]].position, 0);
+        text_add(dot, i < row ? " [style=invis, minlen=0];\n" : " [style=invis, weight=9];\n");
+    }
+    text_add(dot, "  }\n");
 }
 
 static void write_edge_label(struct drawing *drawing, const profkit_edge *edge)
@@ -186,6 +212,15 @@ static void write_edge(struct drawing *drawing, uint32_t index)
     text_add(dot, edge->indirect ? ", style=dashed];\n" : "];\n");
 }
 
+/* Measured against the whole, a flat summary would be all one colour. */
+static bool has_only_self(const profkit_graph *graph)
+{
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        if (node_figures(graph, node)->total > node_figures(graph, node)->self)
+            return false;
+    return !graph->edges.count;
+}
+
 static int64_t find_full_heat(const profkit_graph *graph, bool by_self)
 {
     int64_t most = by_self ? 0 : graph_total(graph);
@@ -201,14 +236,19 @@ bool pk_write_dot(struct text *dot, const profkit_graph *graph,
                               graph,
                               options,
                               colormap,
-                              .full_heat = find_full_heat(graph, options->color_by_self),
+                              .by_self = options->color_by_self || has_only_self(graph),
                               .crowded = graph->edges.count > MOST_LABELLED_EDGES};
-    bool ok = pk_layout(&drawing.layout, graph) && pk_make_labels(&drawing.labels, graph, options);
+    drawing.full_heat = find_full_heat(graph, drawing.by_self);
+    bool ok = pk_layout(&drawing.layout, graph) && pk_find_groups(&drawing.groups, graph) &&
+              pk_make_labels(&drawing.labels, graph, options);
     if (ok) {
         const uint32_t *order = drawing.layout.forest.order, *start = graph->outgoing.start;
         write_header(&drawing);
+        for (size_t i = 0; i < drawing.groups.list.count; i++)
+            write_group(&drawing, i);
         for (size_t i = 0; i < graph->nodes.count; i++)
-            write_node(&drawing, order[i]);
+            if (!pk_is_grouped(graph, order[i]))
+                write_node(&drawing, order[i]);
         for (size_t i = 0; i < graph->nodes.count; i++)
             for (uint32_t edge = start[order[i]]; edge < start[order[i] + 1]; edge++)
                 write_edge(&drawing, edge);
@@ -216,6 +256,7 @@ bool pk_write_dot(struct text *dot, const profkit_graph *graph,
     }
     ok = ok && !dot->failed && !drawing.words.failed;
     pk_layout_free(&drawing.layout);
+    pk_groups_free(&drawing.groups);
     pk_string_table_free(&drawing.labels);
     text_free(&drawing.words);
     return ok;

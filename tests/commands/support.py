@@ -91,12 +91,19 @@ class Picture:
         self.stderr = result.stderr
         graph = json.loads(output_of("dot", "-Tdot_json", input=result.stdout))
         self.legend = graph["label"]
-        self.nodes = graph.get("objects", [])
+        boxes = [each for each in graph.get("objects", []) if "nodes" in each]
+        self.nodes = graph.get("objects", [])[len(boxes) :]
         self.labels = [re.split(r"\\n", node["label"]) for node in self.nodes]
         self.names = sorted(label[0] for label in self.labels)
+        self.groups = {
+            box["label"]: sorted(self.labels[node - len(boxes)][0] for node in box["nodes"])
+            for box in boxes
+        }
         self.links = []
         for edge in graph.get("edges", []):
-            ends = (edge["tail"], edge["head"])
+            if edge.get("style") == "invis":
+                continue
+            ends = (edge["tail"] - len(boxes), edge["head"] - len(boxes))
             self.links.append((*(ends[::-1] if edge.get("dir") == "back" else ends), edge))
         self.edges = {(self.labels[a][0], self.labels[b][0]): edge for a, b, edge in self.links}
 

@@ -1,0 +1,66 @@
+#include "render/groups.h"
+
+bool pk_is_grouped(const profkit_graph *graph, size_t node)
+{
+    return *node_function(graph, node)->module &&
+           graph->outgoing.start[node] == graph->outgoing.start[node + 1] &&
+           graph->incoming.start[node] == graph->incoming.start[node + 1];
+}
+
+static int compare_nodes(const void *left, const void *right, void *graph)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    int order = strcmp(node_function(graph, a)->module, node_function(graph, b)->module);
+    order = order ? order : COMPARE(node_weight(graph, b), node_weight(graph, a));
+    return order ? order : COMPARE(a, b);
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const struct group *a = left, *b = right;
+    return a->self != b->self ? COMPARE(b->self, a->self) : strcmp(a->module, b->module);
+}
+
+/* By the string id of the module. Functions that were pruned count too. */
+static int64_t *sum_modules(const profkit_graph *graph)
+{
+    const profkit_profile *profile = graph->profile;
+    int64_t *sums = allocate(profile->strings.strings.count, sizeof *sums);
+    for (size_t i = 0; sums && i < graph->measure->functions.count; i++)
+        sums[profile->functions.items[i].module] += graph->measure->functions.items[i].self.sum;
+    return sums;
+}
+
+bool pk_find_groups(struct groups *groups, const profkit_graph *graph)
+{
+    uint32_t *nodes = groups->nodes = allocate(graph->nodes.count, sizeof *nodes);
+    if (!nodes)
+        return false;
+    size_t count = 0;
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        if (pk_is_grouped(graph, node))
+            nodes[count++] = node;
+    if (!count)
+        return true;
+    qsort_r(nodes, count, sizeof *nodes, compare_nodes, (void *)graph);
+    int64_t *sums = sum_modules(graph);
+    bool ok = sums;
+    for (size_t i = 0; ok && i < count;) {
+        uint32_t module =
+            graph->profile->functions.items[graph->nodes.items[nodes[i]].function].module;
+        struct group group = {node_function(graph, nodes[i])->module, sums[module], nodes + i, 0};
+        for (; i < count && !strcmp(node_function(graph, nodes[i])->module, group.module); i++)
+            group.count++;
+        ok = array_push(&groups->list, group);
+    }
+    free(sums);
+    if (ok)
+        qsort(groups->list.items, groups->list.count, sizeof *groups->list.items, compare_groups);
+    return ok;
+}
+
+void pk_groups_free(struct groups *groups)
+{
+    free(groups->list.items);
+    free(groups->nodes);
+}
