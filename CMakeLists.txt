@@ -10,7 +10,6 @@ else()
   set(is_top_level OFF)
 endif()
 
-option(PROFKIT_GRAPHVIZ "Write PDF, SVG and PNG, if Graphviz is found" ON)
 option(PROFKIT_TESTS "Build the tests, if their tools are found" ${is_top_level})
 option(PROFKIT_WERROR "Treat compiler warnings in the source as errors" OFF)
 set(PROFKIT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -34,6 +33,9 @@ set(warnings -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 # The library. Its objects are compiled once, for both the shared and the static form.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c formats/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+if(NOT have_LIBDW)
+  list(FILTER library_sources EXCLUDE REGEX "/(formats/perf/data|src/symbols/binary)/[^/]*$")
+endif()
 add_library(profkit_objects OBJECT ${library_sources})
 set_target_properties(profkit_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -41,7 +43,7 @@ target_include_directories(profkit_objects PRIVATE include src .)
 target_include_directories(profkit_objects SYSTEM PRIVATE ${private_includes})
 target_compile_options(profkit_objects PRIVATE ${warnings})
 target_compile_definitions(profkit_objects PRIVATE PROFKIT_VERSION="${PROJECT_VERSION}"
-  $<$<BOOL:${have_graphviz}>:PROFKIT_HAVE_GRAPHVIZ>)
+  PROFKIT_PROCESSOR="${CMAKE_SYSTEM_PROCESSOR}" ${features})
 
 add_library(profkit SHARED $<TARGET_OBJECTS:profkit_objects>)
 add_library(profkit_static STATIC $<TARGET_OBJECTS:profkit_objects>)
@@ -55,6 +57,7 @@ foreach(library profkit profkit_static)
 endforeach()
 set_target_properties(profkit PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(profkit PRIVATE LINKER:--exclude-libs,ALL)
 
 # The commands see only the public headers. Linked statically, they run from any prefix.
 set(commands profcat prof2dot proftop)

@@ -47,6 +47,18 @@ def megabytes(pattern: str) -> str:
     return f"{sum(path.stat().st_size for path in Path().glob(pattern)) / 1e6:.1f} MB"
 
 
+def peak_memory(command: str) -> str:
+    kilobytes = int(shell(f"/usr/bin/time -f %M {command} 2>&1 >/dev/null").split()[-1])
+    return f"{kilobytes * 1024 / 1e6:.1f} MB"
+
+
+def race(title: str, ours: str, peer: str, theirs: str) -> None:
+    """For inputs on which a peer takes seconds."""
+    our_time, their_time = seconds(ours, 11), seconds(theirs, 3)
+    ratio = f"{their_time / our_time:.1f}×"
+    row(title, show(our_time), peak_memory(ours), peer, show(their_time), ratio)
+
+
 def merged(name: str) -> str:
     shell(f"profcat '{inputs.parts(name)}' -o {name}.dat")
     return f"{name}.dat"
@@ -69,8 +81,7 @@ def scale() -> None:
     for count in [1000, 10_000, 100_000]:
         command = f"profcat '{inputs.many_parts(count)}' out.dat"
         time = seconds(command, 3)
-        kilobytes = int(shell(f"/usr/bin/time -f %M {command} 2>&1"))
-        row(count, show(time), f"{time / count * 1e6:.0f} µs", f"{kilobytes * 1024 / 1e6:.1f} MB")
+        row(count, show(time), f"{time / count * 1e6:.0f} µs", peak_memory(command))
 
 
 def draw() -> None:
@@ -115,7 +126,32 @@ def rest() -> None:
         row(title, show(seconds(command)))
 
 
-SECTIONS: dict[str, Callable[[], None]] = {f.__name__: f for f in (merge, scale, draw, rest)}
+def perf() -> None:
+    table("Input", "prof2dot", "Peak memory", "Peer", "Its time", "Faster by")
+    for name in inputs.RECORDINGS:
+        stem = inputs.recording(name)
+        data, text = f"{stem}.data", f"{stem}.txt"
+        title, ours = f"{name} perf.data, {megabytes(data)}", f"prof2dot {data}"
+        race(title, ours, "perf report", f"perf report -i {data} --stdio --children -g none")
+        if Path(text).exists():
+            race(
+                title, ours, "perf script, gprof2dot", f"perf script -i {data} | gprof2dot -f perf"
+            )
+            title = f"{name} script, {megabytes(text)}"
+            race(title, f"prof2dot {text}", "gprof2dot", f"gprof2dot -f perf {text}")
+    stem = inputs.recording("long")
+    shell(f"perf report -i {stem}.data --stdio >report.txt")
+    table("Work", "profkit")
+    for title, command in [
+        (f"the default report of long, {megabytes('report.txt')}, to DOT", "prof2dot report.txt"),
+        ("long perf.data through the shared library", f"hottest {stem}.data"),
+        ("long script on one thread", f"prof2dot -j 1 {stem}.txt"),
+        ("long script through a pipe", f"cat {stem}.txt | prof2dot"),
+    ]:
+        row(title, show(seconds(command, 5)))
+
+
+SECTIONS: dict[str, Callable[[], None]] = {f.__name__: f for f in (merge, scale, draw, rest, perf)}
 
 
 def main() -> None:

@@ -11,6 +11,11 @@ import workloads
 
 HERE = Path(__file__).resolve().parent
 STEPS = {"symbolic": 1000, "simplify": 10, "documents": 10, "highlighting": 10, "imports": 1}
+RECORDINGS = {
+    "long": ("templates.cpp", "g++ -O1 -fno-inline -fno-omit-frame-pointer", "fp"),
+    "short": ("multigrid.c", "gcc -O1 -fno-inline -fno-omit-frame-pointer", "fp"),
+    "dwarf": ("templates.cpp", "g++ -O2", "dwarf"),
+}
 
 
 def is_made(directory: Path) -> bool:
@@ -45,6 +50,22 @@ def many_parts(count: int) -> str:
             os.link(sources[index % len(sources)], directory / f"{index}.part")
         (directory / "done").touch()
     return f"{directory}/*.part"
+
+
+def recording(name: str) -> str:
+    """Returns the stem of a perf.data with over 100,000 samples, and of its script text."""
+    directory = Path(f"perf-{name}")
+    if not is_made(directory):
+        print(f"Recording {name}", file=sys.stderr)
+        source, build, stacks = RECORDINGS[name]
+        for command in [
+            f"{build} -g '{HERE / 'programs' / source}' -o program -lm -pthread",
+            f"perf record -q -e cpu-clock -F 20000 --call-graph {stacks} -m 64M ./program 5.5",
+            "perf script >perf.txt" if stacks == "fp" else "true",
+        ]:
+            subprocess.run(command, shell=True, check=True, cwd=directory, stdout=sys.stderr)
+        (directory / "done").touch()
+    return f"{directory}/perf"
 
 
 def folded_stacks() -> str:

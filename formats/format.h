@@ -32,8 +32,8 @@ typedef bool recogniser(struct source *source);
 /* On failure the source's error is set. */
 typedef bool reader(const struct reading *reading);
 
-recogniser pk_merged_recognise, pk_pstats_recognise, pk_collapse_recognise;
-reader pk_merged_read, pk_pstats_read, pk_collapse_read;
+recogniser pk_merged_recognise, pk_pstats_recognise, pk_perf_recognise, pk_collapse_recognise;
+reader pk_merged_read, pk_pstats_read, pk_perf_read, pk_collapse_read;
 
 struct format {
     const char *name; /* gprof2dot's, where it has one */

@@ -5,6 +5,7 @@
 static const struct format formats[] = {
     {"profkit", pk_merged_recognise, pk_merged_read, .has_threads = false},
     {"pstats", pk_pstats_recognise, pk_pstats_read, .has_threads = false},
+    {"perf", pk_perf_recognise, pk_perf_read, .has_threads = true},
     {"collapse", pk_collapse_recognise, pk_collapse_read, .has_threads = false},
 };
 

@@ -12,7 +12,7 @@ if(CRITERION_FOUND)
   target_link_libraries(test_support PUBLIC profkit_static PkgConfig::CRITERION)
   target_include_directories(test_support PUBLIC ../src ${private_includes})
   target_compile_definitions(test_support PUBLIC DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
-    $<$<BOOL:${have_graphviz}>:PROFKIT_HAVE_GRAPHVIZ>)
+    ${features})
   foreach(suite base model graph load)
     add_executable(test_${suite} unit/test_${suite}.c)
     target_link_libraries(test_${suite} PRIVATE test_support)

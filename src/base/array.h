@@ -42,6 +42,19 @@
      pk_array_extend(&(array)->items, &(array)->count, &(array)->capacity, (wanted), \
                      sizeof *(array)->items))
 
+/* Sets `result` to how many of the items, which are sorted by `field`, have at most `key` there. */
+#define COUNT_UP_TO(result, items, count, field, key)   \
+    do {                                                \
+        (result) = 0;                                   \
+        for (size_t end_ = (count); (result) < end_;) { \
+            size_t middle_ = ((result) + end_) / 2;     \
+            if ((items)[middle_].field <= (key))        \
+                (result) = middle_ + 1;                 \
+            else                                        \
+                end_ = middle_;                         \
+        }                                               \
+    } while (0)
+
 bool pk_array_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
 bool pk_array_extend(void *items_address, size_t *count, size_t *capacity, size_t wanted,
                      size_t item_size);

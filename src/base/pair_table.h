@@ -22,15 +22,26 @@ static inline bool pair_equals(struct pair left, struct pair right)
     return !memcmp(&left, &right, sizeof left);
 }
 
-/* NO_ID when memory runs out. */
-static inline uint32_t pair_intern(struct pair_table *table, struct pair pair)
+static inline uint32_t pair_hash(struct pair pair)
 {
-    uint32_t hash = hash_integer((uint64_t)pair.to << 32 | pair.from);
-    struct probe probe = index_probe(&table->index, hash);
+    return hash_integer((uint64_t)pair.to << 32 | pair.from);
+}
+
+/* NO_ID if the pair is not there. */
+static inline uint32_t pair_find(const struct pair_table *table, struct pair pair)
+{
+    struct probe probe = index_probe(&table->index, pair_hash(pair));
     for (uint32_t id; (id = probe_next(&probe)) != NO_ID;)
         if (pair_equals(table->pairs.items[id], pair))
             return id;
-    return pk_pair_append(table, pair, hash);
+    return NO_ID;
+}
+
+/* NO_ID when memory runs out. */
+static inline uint32_t pair_intern(struct pair_table *table, struct pair pair)
+{
+    uint32_t id = pair_find(table, pair);
+    return id != NO_ID ? id : pk_pair_append(table, pair, pair_hash(pair));
 }
 
 #endif

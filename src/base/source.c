@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -43,6 +44,14 @@ static bool fail_read(struct source *source, int code)
                           code == Z_BUF_ERROR ? "cut short" : "damaged");
 }
 
+void pk_source_report_progress(struct source *source, uint64_t offset)
+{
+    if (source->on_read && offset > source->reported) {
+        source->on_read(source->context, offset - source->reported);
+        source->reported = offset;
+    }
+}
+
 /* Reads up to READ_SIZE bytes to `bytes + *count`. zlib passes plain files through. */
 static bool read_stored(struct source *source, char *bytes, size_t *count)
 {
@@ -55,10 +64,8 @@ static bool read_stored(struct source *source, char *bytes, size_t *count)
     source->ended = length < READ_SIZE;
 
     z_off_t offset = source->on_read ? gzoffset(source->file) : -1;
-    if (offset >= 0) {
-        source->on_read(source->context, (uint64_t)offset - source->reported);
-        source->reported = (uint64_t)offset;
-    }
+    if (offset >= 0)
+        pk_source_report_progress(source, (uint64_t)offset);
     return true;
 }
 
@@ -219,10 +226,18 @@ static FILE *temporary_file(void)
     return file;
 }
 
+uint64_t pk_source_plain_size(const struct source *source)
+{
+    struct stat status;
+    bool is_plain = gzdirect(source->file) && !source->decoder &&
+                    lseek(source->descriptor, 0, SEEK_CUR) == (off_t)source->buffer.count &&
+                    !fstat(source->descriptor, &status);
+    return is_plain ? (uint64_t)status.st_size : 0;
+}
+
 bool pk_source_allow_seeking(struct source *source)
 {
-    if (gzdirect(source->file) &&
-        lseek(source->descriptor, 0, SEEK_CUR) == (off_t)source->buffer.count)
+    if (pk_source_plain_size(source))
         return true;
     FILE *copy = temporary_file();
     bool ok = copy;

@@ -60,10 +60,12 @@ bool pk_source_skip(struct source *source, uint64_t length);
 bool pk_source_hand_over(struct source *source, size_t length, struct buffer *own);
 
 /*
- * Makes `descriptor` a plain file of the source's bytes, for pread. What is piped or compressed
- * is copied to a temporary file. Nothing may have been taken yet.
+ * For readers that use pread, before anything is taken. The size is 0 unless `descriptor` is a
+ * plain file of the source's bytes. To allow seeking, any other is copied to a temporary file.
  */
+uint64_t pk_source_plain_size(const struct source *source);
 bool pk_source_allow_seeking(struct source *source);
+void pk_source_report_progress(struct source *source, uint64_t offset);
 
 /*
  * Takes the next line, without its LF, CRLF or CR, nor a byte order mark. The line is valid until

@@ -58,7 +58,7 @@ struct measure {
 };
 
 /* What the parts were read from. It decides what the merged file can offer to other tools. */
-enum origin {
+enum part_origin {
     ORIGIN_OTHER = 1 << 0,
     ORIGIN_PSTATS = 1 << 1,
     ORIGIN_TIMED_ARCS = 1 << 2, /* beside ORIGIN_PSTATS: its arcs were more than call counts */

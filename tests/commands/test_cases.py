@@ -173,3 +173,22 @@ def test_pstats_yappi_swapped():
     view = View("in.prof")
     assert view["Grid.solve"]["calls"] == 4
     assert view.edge_column("calls") == {("main", "Grid.solve"): 1, ("Grid.solve",) * 2: 3}
+
+
+def test_perf_no_callchain():
+    picture = Picture("flat.perf")
+    assert (picture.names, picture.edges) == (["load", "solve"], {})
+    assert View("flat.perf").column("self") == {"solve": 750000, "load": 250000}
+    view = View("srcline.perf")
+    assert view.column("total") == {"main": 250000, "solve": 250000}
+    assert list(view.edges) == [("main", "solve")]
+
+
+def test_perf_period_weights():
+    assert View("in.perf").column("total") == {"main": 3000, "solve": 2700, "warmup": 300}
+
+
+def test_perf_two_events():
+    assert Picture("in.perf").names == ["load", "main"]
+    assert "page-faults: 3" in Picture("in.perf").legend
+    assert View("-m", "cycles", "in.perf").column("total") == {"main": 1, "solve": 1}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from generate import write_parts
-from support import run
+from support import View, run
 
 
 def merged(*arguments):
@@ -56,3 +56,23 @@ def test_bad_parts_are_reported_in_order(parts):
         result = run("profcat", "-j", threads, "--skip-bad", "-o", "-", *parts)
         assert [line.split()[2].rstrip(":") for line in result.stderr.splitlines()] == bad
         assert result.stdout == expected
+
+
+@pytest.mark.parametrize("options", [[], ["--by-thread"]])
+def test_one_perf_script_on_many_threads(options):
+    """Some samples are longer than what a thread reads at once."""
+    generator = random.Random(3)
+    samples = []
+    for index in range(3000):
+        depth = 30000 if index % 1000 == 500 else generator.randint(1, 30)
+        frames = "".join(f"\t{n:16x} f{n} (/a)\n" for n in generator.choices(range(9), k=depth))
+        samples.append(f"w{index} {index % 5} 5.000001: {index} cycles:\n{frames}\n")
+    text = "".join(samples).encode()
+    Path("in.txt").write_bytes(text)
+    assert View(*options, "in.txt").total == sum(range(3000))
+    piped = run("profcat", *options, "-j", 1, "-o", "-", input=text).stdout
+    for threads in (1, 2, 7):
+        arguments = ["profcat", *options, "-j", threads, "-o", "-"]
+        assert run(*arguments, input=text).stdout == piped
+        with Path("in.txt").open() as file:
+            assert run(*arguments, stdin=file).stdout == piped

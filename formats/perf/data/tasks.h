@@ -1,0 +1,64 @@
+/* The threads and processes of a recording, and the code that each process has mapped. */
+#ifndef FORMATS_PERF_DATA_TASKS_H
+#define FORMATS_PERF_DATA_TASKS_H
+
+#include "base/pair_table.h"
+#include "base/text.h"
+
+enum {
+    COMMAND_BYTES = 16,
+    /* Samples may follow an exit, so a process keeps its code until this many more have ended. */
+    LINGERING = 1024,
+};
+
+struct mapping {
+    uint64_t start, end;
+    uint64_t offset; /* of `start` in the library's file */
+    uint32_t library;
+};
+
+/* Processes share one after a fork, until either maps something. */
+struct space {
+    ARRAY(struct mapping) mappings; /* in order, without overlaps */
+    uint32_t version;               /* unique to these mappings, and never 0 */
+    uint32_t users;
+};
+
+/* A thread, and the process too if it has the same id. */
+struct task {
+    char command[COMMAND_BYTES + 1];
+    uint32_t process; /* a task */
+    bool is_running;
+    struct space *space; /* NULL if nothing is mapped */
+    uint32_t running_threads;
+};
+
+/* A zeroed set is empty. */
+struct tasks {
+    struct pair_table ids;
+    ARRAY(struct task) list;
+    struct space *kernel;
+    uint32_t last_version;
+    uint32_t ended[LINGERING];
+    size_t ended_count;
+    bool out_of_memory;
+};
+
+/* Adds the thread if it is new. NULL when memory runs out; otherwise valid until the next call. */
+struct task *pk_task(struct tasks *tasks, uint32_t pid, uint32_t tid);
+void pk_task_rename(struct task *task, struct span command);
+void pk_task_fork(struct tasks *tasks, struct pair parent, struct pair child, bool inherits_code);
+void pk_task_exit(struct tasks *tasks, uint32_t pid, uint32_t tid);
+void pk_tasks_free(struct tasks *tasks);
+
+static inline struct space **space_of(struct tasks *tasks, const struct task *task)
+{
+    return &tasks->list.items[task->process].space;
+}
+
+/* A mapping replaces whatever it overlaps. */
+void pk_space_map(struct tasks *tasks, struct space **space, struct mapping mapping);
+/* `space` may be NULL. So is the result if nothing is mapped there. */
+const struct mapping *pk_mapping_at(const struct space *space, uint64_t address);
+
+#endif

@@ -1,0 +1,140 @@
+/* Turning summed samples into parts. */
+#include "base/scan.h"
+#include "formats/perf/names.h"
+#include "formats/perf/samples.h"
+
+struct entry {
+    int32_t tid;
+    uint32_t thread; /* its id in the set, or NO_ID */
+    uint32_t set, stack;
+};
+
+struct delivery {
+    const struct reading *reading;
+    const struct samples *const *sets;
+    uint32_t **functions; /* by set and symbol: the part's function */
+    ARRAY(struct entry) entries;
+    ARRAY(uint32_t) key;
+    struct stack_writer writer;
+};
+
+static struct span name_in(const struct samples *samples, uint32_t id)
+{
+    return (struct span){string_text(&samples->names, id), samples->names.strings.items[id].length};
+}
+
+/* Whatever could fail one thread's part is found here, before the first is committed. */
+static bool check(const struct samples *samples, int64_t *total, struct source *source)
+{
+    bool fits = !samples->too_large;
+    for (size_t stack = 0; stack < samples->sums.count; stack++)
+        fits &= value_add(total, samples->sums.items[stack].period);
+    if (samples->out_of_memory)
+        return pk_source_fail_memory(source);
+    if (samples->too_deep)
+        return pk_source_fail(source, "a stack is deeper than the limit of %d frames",
+                              MAX_STACK_DEPTH);
+    return fits || pk_source_fail(source, PART_TOO_LARGE);
+}
+
+static bool list_set(struct delivery *delivery, uint32_t set)
+{
+    const struct samples *samples = delivery->sets[set];
+    uint32_t *functions = delivery->functions[set] = pk_no_ids(samples->symbols.pairs.count);
+    if (!functions)
+        return false;
+    for (size_t symbol = 0; symbol < samples->symbols.pairs.count; symbol++) {
+        struct pair names = samples->symbols.pairs.items[symbol];
+        functions[symbol] = pk_perf_function(delivery->reading->part, name_in(samples, names.from),
+                                             name_in(samples, names.to));
+    }
+    for (uint32_t stack = 0; stack < samples->sums.count; stack++) {
+        struct entry entry = {.set = set, .stack = stack};
+        const char *key = string_text(&samples->stacks, stack);
+        memcpy(&entry.thread, key + KEY_THREAD * sizeof(uint32_t), sizeof entry.thread);
+        if (entry.thread != NO_ID)
+            entry.tid = (int32_t)samples->threads.pairs.items[entry.thread].from;
+        if (!array_push(&delivery->entries, entry))
+            return false;
+    }
+    return true;
+}
+
+static void write_entry(struct delivery *delivery, const struct entry *entry)
+{
+    profkit_part *part = delivery->reading->part;
+    const struct samples *samples = delivery->sets[entry->set];
+    const struct string *stored = &samples->stacks.strings.items[entry->stack];
+    size_t length = stored->length / sizeof(uint32_t);
+    if (!array_extend(&delivery->key, length)) {
+        pk_part_fail_memory(part);
+        return;
+    }
+    uint32_t *key = memcpy(delivery->key.items, stored->text, stored->length);
+    const uint32_t *functions = delivery->functions[entry->set];
+    for (size_t i = KEY_FRAMES; i < length; i++)
+        key[i] = functions[key[i] & ~FRAME_INLINED] | (key[i] & FRAME_INLINED);
+
+    struct pair event = samples->events.pairs.items[key[KEY_EVENT]];
+    uint32_t metric = profkit_part_metric(part, string_text(&samples->names, event.from),
+                                          string_text(&samples->names, event.to), 0);
+    struct sample_sum sum = samples->sums.items[entry->stack];
+    pk_write_stack(&delivery->writer, metric, key + KEY_FRAMES, length - KEY_FRAMES, sum.period,
+                   sum.count);
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct entry *a = left, *b = right;
+    return COMPARE(a->tid, b->tid);
+}
+
+static bool commit_threads(struct delivery *delivery)
+{
+    struct entry *entries = delivery->entries.items;
+    size_t count = delivery->entries.count;
+    if (count)
+        qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t i = 0; i < count;) {
+        struct thread thread = {.tid = entries[i].tid};
+        for (uint64_t latest = 0; i < count && entries[i].tid == thread.tid; i++) {
+            const struct samples *samples = delivery->sets[entries[i].set];
+            struct thread_name name = samples->thread_names.items[entries[i].thread];
+            if (name.when >= latest) {
+                latest = name.when;
+                thread.command = name_in(samples, name.command);
+            }
+            write_entry(delivery, &entries[i]);
+        }
+        delivery->writer.path.count = 0;
+        if (!pk_commit_thread(delivery->reading, &thread))
+            return false;
+    }
+    return true;
+}
+
+bool pk_samples_deliver(const struct samples *const *sets, size_t count,
+                        const struct reading *reading)
+{
+    struct source *source = reading->source;
+    struct delivery delivery = {reading, sets, allocate(count, sizeof *delivery.functions),
+                                .writer.part = reading->part};
+    bool ok = !source->failed && (delivery.functions || pk_source_fail_memory(source));
+    int64_t total = 0;
+    for (uint32_t set = 0; ok && set < count; set++)
+        ok = check(sets[set], &total, source) &&
+             (list_set(&delivery, set) || pk_source_fail_memory(source));
+    if (ok && reading->options->by_thread)
+        ok = commit_threads(&delivery);
+    else
+        for (size_t i = 0; ok && i < delivery.entries.count; i++)
+            write_entry(&delivery, &delivery.entries.items[i]);
+
+    for (size_t set = 0; delivery.functions && set < count; set++)
+        free(delivery.functions[set]);
+    free(delivery.functions);
+    free(delivery.entries.items);
+    free(delivery.key.items);
+    free(delivery.writer.path.items);
+    return ok;
+}

@@ -1,0 +1,40 @@
+#include "formats/perf/perf.h"
+
+#include <inttypes.h>
+
+/* The first version, the second, and the second in the other byte order. */
+static bool is_data(const struct source *source)
+{
+    struct span head = source_peek(source);
+    return span_starts_with(head, "PERFFILE") || span_starts_with(head, "PERFILE2") ||
+           span_starts_with(head, "2ELIFREP");
+}
+
+#ifndef PROFKIT_HAVE_LIBDW
+bool pk_perf_data_read(const struct reading *reading)
+{
+    return pk_source_fail(reading->source,
+                          "this profkit was built without elfutils; install libdw-dev and build it "
+                          "again, or read the output of perf script");
+}
+#endif
+
+bool pk_perf_recognise(struct source *source)
+{
+    return is_data(source) || pk_perf_script_recognise(source) || pk_perf_report_recognise(source);
+}
+
+bool pk_perf_read(const struct reading *reading)
+{
+    if (is_data(reading->source))
+        return pk_perf_data_read(reading);
+    if (!pk_perf_script_recognise(reading->source) && pk_perf_report_recognise(reading->source))
+        return pk_perf_report_read(reading);
+    return pk_perf_script_read(reading);
+}
+
+void pk_warn_of_lost_samples(const struct reading *reading, uint64_t count)
+{
+    pk_part_warn(reading->part, "%s: %" PRIu64 " samples were lost while recording",
+                 reading->source->name, count);
+}

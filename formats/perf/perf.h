@@ -1,0 +1,15 @@
+/* The three forms of Linux perf's output. They give the same functions for one recording. */
+#ifndef FORMATS_PERF_PERF_H
+#define FORMATS_PERF_PERF_H
+
+#include "formats/format.h"
+
+#define PERF_UNKNOWN "[unknown]"
+#define PERF_KERNEL "[kernel.kallsyms]"
+
+recogniser pk_perf_script_recognise, pk_perf_report_recognise;
+reader pk_perf_data_read, pk_perf_script_read, pk_perf_report_read;
+
+void pk_warn_of_lost_samples(const struct reading *reading, uint64_t count);
+
+#endif

@@ -1,0 +1,96 @@
+/*
+ * perf report's text, as it was printed. The text says neither what kind of call chains it has nor
+ * in which order, so all of it is parsed before any of it is weighed.
+ */
+#ifndef FORMATS_PERF_REPORT_REPORT_H
+#define FORMATS_PERF_REPORT_REPORT_H
+
+#include "formats/perf/report/columns.h"
+
+/* What the rows of a section do not add up to, and what a threshold took out of a chain. */
+#define REPORT_REST "[not in the report]"
+#define REPORT_HIDDEN "[frames not shown]"
+
+enum chain_style {
+    CHAINS_NONE,
+    CHAINS_GRAPH,   /* a tree; each value includes those below it */
+    CHAINS_FRACTAL, /* the same, as shares of the parent */
+    CHAINS_FLAT,    /* a list; each value includes the longer chains that start alike */
+    CHAINS_FOLDED,  /* a list; each value is the chain's own */
+};
+
+/* A row's chains are a tree under a node without a name. A node comes after its parent. */
+struct node {
+    uint32_t parent, name;
+    int64_t value; /* as printed, or unknown */
+
+    uint32_t frame; /* see stack_writer.h */
+    uint32_t children;
+    int64_t weight, below; /* of the chains through it, and of those that go on */
+};
+
+struct row {
+    struct cells cells;
+    uint32_t section;
+    uint32_t first_numbers; /* one for each member of the section */
+    uint32_t root, end;     /* its nodes */
+    uint32_t function;
+};
+
+/* An event. Once weighed, its rows have their self cost in COLUMN_PERIOD. */
+struct member {
+    struct span name;  /* may be empty */
+    bool is_in_shares; /* as its count is not known */
+    int64_t total, rest;
+};
+
+struct section {
+    struct columns columns;
+    bool has_header;
+    int64_t event_count; /* of all members together, or unknown */
+    struct sample_count samples;
+    uint32_t first_member, members;
+    uint32_t first_row, rows;
+};
+
+struct report {
+    const struct reading *reading;
+    ARRAY(struct section) sections;
+    ARRAY(struct member) members;
+    ARRAY(struct row) rows;
+    ARRAY(struct numbers) numbers;
+    ARRAY(struct node) nodes;
+    struct string_table names; /* in chains */
+    enum chain_style style;
+    bool chains_have_integers;
+    bool callers_come_first;
+};
+
+static inline struct section *section_of(const struct report *report, const struct row *row)
+{
+    return &report->sections.items[row->section];
+}
+
+static inline int64_t *numbers_of(const struct report *report, const struct row *row, size_t member)
+{
+    return report->numbers.items[row->first_numbers + member].of;
+}
+
+/* The steps, in order. On failure the source's error is set. */
+bool pk_report_parse(struct report *report);
+bool pk_report_weigh_rows(struct report *report);
+bool pk_report_name_functions(struct report *report);
+void pk_report_weigh_chains(struct report *report);
+
+/* Each adds one event's figures for some rows of one section and one thread. */
+struct row_run {
+    const struct report *report;
+    const struct row *const *rows;
+    size_t count, member;
+    uint32_t metric;
+};
+
+void pk_report_add_stacks(const struct row_run *run);
+void pk_report_add_tables(const struct row_run *run);
+
+#endif

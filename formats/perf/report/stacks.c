@@ -1,0 +1,75 @@
+/* Without --children, the chains under a row are the stacks of its own samples. */
+#include "formats/perf/report/report.h"
+#include "formats/perf/stack_writer.h"
+
+struct stacker {
+    const struct row_run *run;
+    struct stack_writer writer;
+    ARRAY(uint32_t) frames; /* innermost first, after two spare places */
+    bool hides_frames;
+};
+
+static uint32_t hidden_frame(struct stacker *stacker)
+{
+    stacker->hides_frames = true;
+    return profkit_part_function(stacker->writer.part, &(profkit_function){.name = REPORT_HIDDEN});
+}
+
+static bool collect(struct stacker *stacker, const struct row *row, uint32_t end)
+{
+    const struct report *report = stacker->run->report;
+    const struct node *nodes = report->nodes.items;
+    size_t depth = 0;
+    for (uint32_t at = end; at != row->root; at = nodes[at].parent)
+        depth++;
+    if (!array_reserve(&stacker->frames, depth + 3))
+        return false;
+    stacker->frames.count = depth + 2;
+    uint32_t *frames = stacker->frames.items + 2;
+    for (uint32_t at = end, i = 0; at != row->root; at = nodes[at].parent, i++)
+        frames[report->callers_come_first ? i : depth - 1 - i] = nodes[at].frame;
+    return true;
+}
+
+/* Adds the stack that ends at a node, with a mark where a threshold has cut it. */
+static void add_stack(struct stacker *stacker, const struct row *row, uint32_t end)
+{
+    const struct report *report = stacker->run->report;
+    const struct node *node = &report->nodes.items[end];
+    if (!collect(stacker, row, end)) {
+        pk_part_fail_memory(stacker->writer.part);
+        return;
+    }
+    uint32_t *first = stacker->frames.items + 2,
+             *last = stacker->frames.items + stacker->frames.count;
+    const uint32_t *real = first;
+    while (real < last && *real & FRAME_INLINED)
+        real++;
+    bool is_tree = report->style < CHAINS_FLAT;
+    if (end == row->root || (is_tree && !report->callers_come_first && node->children))
+        *last++ = hidden_frame(stacker);
+    if (real == stacker->frames.items + stacker->frames.count || *real != row->function) {
+        if (is_tree && report->callers_come_first && end != row->root)
+            *--first = hidden_frame(stacker);
+        *--first = row->function;
+    }
+    pk_write_stack(&stacker->writer, stacker->run->metric, first, (size_t)(last - first),
+                   node->weight - node->below, PROFKIT_UNKNOWN);
+}
+
+void pk_report_add_stacks(const struct row_run *run)
+{
+    const struct report *report = run->report;
+    profkit_part *part = report->reading->part;
+    struct stacker stacker = {run, .writer.part = part};
+    for (size_t i = 0; i < run->count; i++)
+        for (uint32_t node = run->rows[i]->root; node < run->rows[i]->end; node++)
+            if (report->nodes.items[node].weight > report->nodes.items[node].below)
+                add_stack(&stacker, run->rows[i], node);
+    /* A tree of callers may have been cut at any of its ends, and nothing shows it. */
+    bool may_be_cut = !report->callers_come_first && report->style < CHAINS_FLAT;
+    if (part->status == PROFKIT_OK)
+        part->drafts.items[run->metric].stacks.incomplete |= stacker.hides_frames || may_be_cut;
+    free(stacker.writer.path.items);
+    free(stacker.frames.items);
+}

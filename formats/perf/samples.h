@@ -1,0 +1,79 @@
+/*
+ * Sums samples by their distinct stacks. It needs no profile, so each thread that parses a file
+ * can have its own; the part, or a part for each thread, is made at the end.
+ */
+#ifndef FORMATS_PERF_SAMPLES_H
+#define FORMATS_PERF_SAMPLES_H
+
+#include "formats/perf/stack_writer.h"
+#include "formats/perf/threads.h"
+
+/* A stack's key is 32-bit words: these two, and then its frames, innermost first. */
+enum {
+    KEY_EVENT,
+    KEY_THREAD,
+    KEY_FRAMES,
+};
+
+struct sample_sum {
+    int64_t period, count;
+};
+
+struct thread_name {
+    uint32_t command; /* a name id */
+    uint64_t when;
+};
+
+/* A zeroed set is empty. Failures are kept for the delivery to report. */
+struct samples {
+    struct string_table names;
+    struct pair_table symbols; /* a name and its library; frames hold these ids */
+    struct pair_table events;  /* a name and its unit */
+    struct pair_table threads; /* a thread's id and 0, if threads are to be parts */
+    ARRAY(struct thread_name) thread_names;
+    struct string_table stacks;
+    ARRAY(struct sample_sum) sums; /* by stack */
+    ARRAY(uint32_t) key;           /* of the sample that has begun */
+    bool out_of_memory, too_large, too_deep;
+};
+
+uint32_t pk_samples_symbol(struct samples *samples, struct span name, struct span library);
+uint32_t pk_samples_event(struct samples *samples, struct span name, const char *unit);
+/* A thread goes by the command that it had at the highest `when`. */
+uint32_t pk_samples_thread(struct samples *samples, const struct thread *thread, uint64_t when);
+
+static inline void samples_push(struct samples *samples, uint32_t word)
+{
+    if (UNLIKELY(samples->key.count == KEY_FRAMES + MAX_STACK_DEPTH))
+        samples->too_deep = true;
+    else if (!array_push(&samples->key, word))
+        samples->out_of_memory = true;
+}
+
+/* Starts a sample, whose frames are pushed next. `thread` is NO_ID unless threads are parts. */
+static inline void samples_begin(struct samples *samples, uint32_t thread)
+{
+    samples->key.count = 0;
+    samples_push(samples, 0);
+    samples_push(samples, thread);
+}
+
+static inline size_t samples_depth(const struct samples *samples)
+{
+    return samples->key.count - MIN(samples->key.count, KEY_FRAMES);
+}
+
+/* Counts the sample that has begun. It may be counted for several events. */
+void pk_samples_count(struct samples *samples, uint32_t event, int64_t period);
+
+static inline bool samples_failed(const struct samples *samples)
+{
+    return samples->out_of_memory || samples->too_large || samples->too_deep;
+}
+
+/* Drafts the part of all the sets together, or commits one for each thread. */
+bool pk_samples_deliver(const struct samples *const *sets, size_t count,
+                        const struct reading *reading);
+void pk_samples_free(struct samples *samples);
+
+#endif

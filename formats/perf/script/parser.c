@@ -1,0 +1,244 @@
+#include "formats/perf/script/parser.h"
+
+#include "base/scan.h"
+#include "formats/perf/names.h"
+
+enum {
+    /* Addresses need not repeat, so the lines that are remembered are forgotten now and then. */
+    MOST_LINE_BYTES = 32 << 20
+};
+
+/* Where unwinding fails, perf ends the stack with this. */
+#define NO_ADDRESS UINT64_MAX
+
+static void skip_line(struct script_parser *parser, uint64_t offset)
+{
+    if (parser->has_begun && !parser->findings.skipped_lines++)
+        parser->findings.first_skipped = offset;
+}
+
+/*
+ * Inlined frames have no library: it is that of the real frame after them, at the same address.
+ * Where the debug data names that function differently, perf calls it inlined too.
+ */
+static void place_inlined(struct script_parser *parser, const struct known_line *next)
+{
+    struct samples *samples = &parser->samples;
+    size_t count = parser->unplaced;
+    parser->unplaced = 0;
+    if (!count || samples_failed(samples))
+        return;
+    uint32_t *frames = samples->key.items + samples->key.count - count;
+    if (!next || next->address != parser->unplaced_address) {
+        frames[count - 1] &= ~FRAME_INLINED;
+        return;
+    }
+    uint32_t library = samples->symbols.pairs.items[next->frame].to;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t name = samples->symbols.pairs.items[frames[i] & ~FRAME_INLINED].from;
+        uint32_t symbol = pair_intern(&samples->symbols, (struct pair){name, library});
+        samples->out_of_memory |= symbol == NO_ID;
+        frames[i] = symbol | FRAME_INLINED;
+    }
+}
+
+static inline void add_frame(struct script_parser *parser, const struct known_line *line)
+{
+    if (UNLIKELY(line->frame == NO_ID))
+        return;
+    if (UNLIKELY(parser->unplaced) &&
+        (line->has_library || line->address != parser->unplaced_address))
+        place_inlined(parser, line);
+    samples_push(&parser->samples, line->frame);
+    if (!line->has_library) {
+        parser->unplaced++;
+        parser->unplaced_address = line->address;
+    }
+}
+
+static void forget_lines(struct script_parser *parser)
+{
+    pk_string_table_free(&parser->lines);
+    parser->known.count = parser->line_bytes = 0;
+    parser->last_line = NO_ID;
+}
+
+static uint32_t learn_line(struct script_parser *parser, struct span text,
+                           const struct script_frame *frame)
+{
+    parser->line_bytes += text.length + sizeof(struct known_line);
+    if (parser->line_bytes > MOST_LINE_BYTES)
+        forget_lines(parser);
+    struct known_line line = {frame->address, NO_ID, NO_ID, frame->library.length};
+    if (frame->address != NO_ADDRESS)
+        line.frame = pk_samples_symbol(&parser->samples, frame->symbol, frame->library) |
+                     (frame->inlined ? FRAME_INLINED : 0);
+    parser->has_libraries |= line.has_library;
+    uint32_t id = pk_string_intern(&parser->lines, text.text, text.length);
+    if (id == NO_ID || !array_extend(&parser->known, (size_t)id + 1)) {
+        parser->samples.out_of_memory = true;
+        return NO_ID;
+    }
+    parser->known.items[id] = line;
+    return id;
+}
+
+static void follow(struct script_parser *parser, uint32_t line)
+{
+    if (line == NO_ID || samples_failed(&parser->samples))
+        return;
+    if (parser->last_line != NO_ID)
+        parser->known.items[parser->last_line].next = line;
+    parser->last_line = line;
+    add_frame(parser, &parser->known.items[line]);
+}
+
+/* Without call chains, the only frame ends the header. */
+static void add_own_frame(struct script_parser *parser)
+{
+    struct span text = parser->header.rest;
+    struct script_frame frame;
+    if (!pk_script_frame(text, &frame) || !(frame.library.length || parser->header.is_certain))
+        return;
+    parser->has_libraries |= frame.library.length != 0;
+    samples_push(&parser->samples,
+                 pk_samples_symbol(&parser->samples, frame.symbol, frame.library));
+}
+
+/* Without periods each sample weighs 1, and must not be added to samples that have them. */
+static uint32_t event_of(struct samples *samples, const struct script_header *header)
+{
+    bool has_period = header->period != PROFKIT_UNKNOWN;
+    if (!header->event.length)
+        return pk_samples_event(samples, span_of(has_period ? "period" : "samples"), "count");
+    return pk_samples_event(samples, header->event,
+                            has_period ? pk_event_unit(header->event) : "samples");
+}
+
+static void close_sample(struct script_parser *parser)
+{
+    struct samples *samples = &parser->samples;
+    struct script_findings *findings = &parser->findings;
+    const struct script_header *header = &parser->header;
+    if (!parser->is_open)
+        return;
+    parser->is_open = false;
+    place_inlined(parser, NULL);
+    if (!samples_depth(samples))
+        add_own_frame(parser);
+    if (!samples_depth(samples) && !header->is_certain) {
+        skip_line(parser, parser->offset);
+        return;
+    }
+    parser->has_begun = true;
+    findings->framed_samples += samples_depth(samples) != 0;
+    findings->has_single_ids |= header->thread.pid == PROFKIT_UNKNOWN;
+    if (!findings->lacks)
+        findings->lacks = pk_thread_lacks(parser->options, &header->thread);
+    if (samples_failed(samples) || !pk_thread_is_selected(parser->options, &header->thread))
+        return;
+    if (parser->options->by_thread)
+        samples->key.items[KEY_THREAD] =
+            pk_samples_thread(samples, &header->thread, parser->offset);
+    pk_samples_count(samples, event_of(samples, header),
+                     header->period == PROFKIT_UNKNOWN ? 1 : header->period);
+}
+
+/* The --show-*-events options print other records in the form of headers. */
+static bool note_record(struct script_parser *parser, const struct script_header *header)
+{
+    struct span rest = header->rest;
+    int64_t lost;
+    if (take_prefix(&rest, "PERF_RECORD_LOST lost ") && span_to_integer(rest, &lost))
+        parser->findings.lost_samples += (uint64_t)lost;
+    return span_starts_with(header->event, "PERF_RECORD_") ||
+           span_starts_with(header->rest, "PERF_RECORD_");
+}
+
+static void open_sample(struct script_parser *parser, const struct script_header *header,
+                        uint64_t offset)
+{
+    close_sample(parser);
+    if (note_record(parser, header))
+        return;
+    parser->is_open = true;
+    parser->header = *header;
+    parser->offset = offset;
+    parser->last_line = NO_ID;
+    samples_begin(&parser->samples, NO_ID);
+}
+
+static void parse_line(struct script_parser *parser, struct span line, struct span follows,
+                       uint64_t offset)
+{
+    struct script_header header;
+    struct script_frame frame;
+    struct span words = span_trim(line);
+    bool in_chain = parser->is_open && line.length && is_blank(*line.text);
+    uint32_t known = in_chain ? pk_string_find(&parser->lines, line.text, line.length) : NO_ID;
+    if (known != NO_ID) {
+        follow(parser, known);
+    } else if (pk_script_header(line, follows, &header)) {
+        open_sample(parser, &header, offset);
+    } else if (parser->is_open && pk_script_chain_frame(line, &frame)) {
+        follow(parser, learn_line(parser, line, &frame));
+    } else if (parser->is_open && pk_is_source_line(line)) {
+        if (parser->unplaced && span_ends_with(line, " (inlined)") &&
+            !samples_failed(&parser->samples))
+            parser->samples.key.items[parser->samples.key.count - 1] |= FRAME_INLINED;
+    } else if (words.length && *words.text != '#' && !span_starts_with(words, "PERF_RECORD_")) {
+        parser->has_begun |= parser->is_open && samples_depth(&parser->samples);
+        skip_line(parser, offset);
+    }
+}
+
+/* A function mostly has the caller that it had last time, and comparing beats searching. */
+static inline void follow_expected(struct script_parser *parser, struct span *text)
+{
+    const struct known_line *known = parser->known.items;
+    for (uint32_t next;
+         parser->last_line != NO_ID && (next = known[parser->last_line].next) != NO_ID;) {
+        const struct string *line = &parser->lines.strings.items[next];
+        if (line->length >= text->length || text->text[line->length] != parser->line_end ||
+            memcmp(text->text, line->text, line->length) != 0)
+            return;
+        *text = span_after(*text, line->length + 1);
+        parser->last_line = next;
+        add_frame(parser, &known[next]);
+    }
+}
+
+/* Whether a last line without a line end can be whole. */
+static bool is_whole(const struct script_parser *parser, struct span line)
+{
+    line = span_trim(line);
+    return !line.length || *line.text == '#' || span_ends_with(line, ")") ||
+           !parser->has_libraries || take_line_number(&line) || span_ends_with(line, "]");
+}
+
+void pk_script_parse(struct script_parser *parser, struct span text, uint64_t offset)
+{
+    const char *start = text.text;
+    parser->has_begun = offset > 0;
+    parser->last_line = NO_ID;
+    while (text.length && !samples_failed(&parser->samples)) {
+        const char *end = memchr(text.text, parser->line_end, text.length);
+        struct span line = end ? span_between(text.text, end) : text;
+        text = span_after(text, line.length + (end != NULL));
+        take_suffix(&line, "\r");
+        take_prefix(&line, "\xef\xbb\xbf");
+        if (!end && !is_whole(parser, line))
+            parser->findings.cut_line = offset + (uint64_t)(text.text - start);
+        parse_line(parser, line, text, offset + (uint64_t)(line.text - start));
+        if (parser->is_open)
+            follow_expected(parser, &text);
+    }
+    close_sample(parser);
+}
+
+void pk_script_parser_free(struct script_parser *parser)
+{
+    pk_samples_free(&parser->samples);
+    pk_string_table_free(&parser->lines);
+    free(parser->known.items);
+}

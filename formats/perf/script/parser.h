@@ -1,0 +1,49 @@
+/* Parses runs of whole samples of perf script's text. Each thread has a parser of its own. */
+#ifndef FORMATS_PERF_SCRIPT_PARSER_H
+#define FORMATS_PERF_SCRIPT_PARSER_H
+
+#include "formats/perf/samples.h"
+#include "formats/perf/script/line.h"
+
+/* A frame's line, as it was parsed when it was first met. */
+struct known_line {
+    uint64_t address;
+    uint32_t frame; /* NO_ID for one that is no frame after all */
+    uint32_t next;  /* the line that came after it last time, or NO_ID */
+    bool has_library;
+};
+
+struct script_findings {
+    uint64_t framed_samples, lost_samples;
+    uint64_t skipped_lines, first_skipped; /* the latter is an offset */
+    uint64_t cut_line;                     /* its end, or 0 */
+    bool has_single_ids;
+    const char *lacks; /* what the options need and a header does not say */
+};
+
+/* Set `options` and `line_end`, and zero the rest. */
+struct script_parser {
+    const profkit_load_options *options;
+    char line_end;
+    struct samples samples;
+    struct script_findings findings;
+
+    struct string_table lines;
+    ARRAY(struct known_line) known; /* by line */
+    size_t line_bytes;
+    bool has_begun, has_libraries;
+
+    /* The sample that is being read. */
+    bool is_open;
+    struct script_header header;
+    uint64_t offset;
+    uint32_t last_line;
+    size_t unplaced; /* how many of its last frames have no library, all at one address */
+    uint64_t unplaced_address;
+};
+
+/* `offset` is that of the text in its file. */
+void pk_script_parse(struct script_parser *parser, struct span text, uint64_t offset);
+void pk_script_parser_free(struct script_parser *parser);
+
+#endif

@@ -1,0 +1,96 @@
+/* perf script's text. Each thread parses runs of whole samples, and their sums are added last. */
+#include "base/cpus.h"
+#include "base/scan.h"
+#include "formats/perf/perf.h"
+#include "formats/perf/script/parser.h"
+#include "formats/perf/script/runs.h"
+
+#include <inttypes.h>
+
+struct worker {
+    struct runs *runs;
+    struct script_parser parser;
+    unsigned helpers; /* the workers after it in their array */
+};
+
+/* A worker starts the next once it sees that there is more to do, so a small file starts none. */
+static void *work(void *argument)
+{
+    struct worker *worker = argument;
+    struct run run = {0};
+    pthread_t helper;
+    bool has_helper = false;
+    while (pk_take_run(worker->runs, &run)) {
+        if (!has_helper && worker->helpers && !run.is_last)
+            has_helper = pk_thread_start(&helper, work, worker + 1);
+        pk_script_parse(&worker->parser, run.text, run.offset);
+    }
+    free(run.buffer.items);
+    if (has_helper)
+        pthread_join(helper, NULL);
+    return NULL;
+}
+
+static void add_findings(struct script_findings *sum, const struct script_findings *more)
+{
+    if (more->skipped_lines && (!sum->skipped_lines || more->first_skipped < sum->first_skipped))
+        sum->first_skipped = more->first_skipped;
+    sum->skipped_lines += more->skipped_lines;
+    sum->framed_samples += more->framed_samples;
+    sum->lost_samples += more->lost_samples;
+    sum->has_single_ids |= more->has_single_ids;
+    sum->cut_line = MAX(sum->cut_line, more->cut_line);
+    sum->lacks = sum->lacks ? sum->lacks : more->lacks;
+}
+
+static void report(const struct reading *reading, const struct script_findings *findings)
+{
+    struct source *source = reading->source;
+    if (findings->cut_line)
+        pk_source_fail(source, "offset %" PRIu64 ": the file is cut short in the middle of a line",
+                       findings->cut_line);
+    if (!findings->framed_samples)
+        pk_source_fail(source, "offset 0: no line is a perf sample with an address");
+    if (findings->lacks)
+        pk_source_fail(source, "the samples have no %s; perf script -F +comm,+pid,+tid gives them",
+                       findings->lacks);
+    if (findings->skipped_lines)
+        pk_part_warn(reading->part,
+                     "%s: the line at offset %" PRIu64 " is no part of a sample and was skipped "
+                     "(%" PRIu64 " in all)",
+                     source->name, findings->first_skipped, findings->skipped_lines);
+    if (findings->lost_samples)
+        pk_warn_of_lost_samples(reading, findings->lost_samples);
+    if (findings->has_single_ids)
+        pk_warn_of_single_ids(reading);
+}
+
+bool pk_perf_script_read(const struct reading *reading)
+{
+    struct runs runs;
+    pk_runs_start(&runs, reading->source);
+    struct worker *workers = allocate(reading->threads, sizeof *workers);
+    const struct samples **sets = allocate(reading->threads, sizeof(const struct samples *));
+    unsigned count = workers && sets ? reading->threads : 0;
+    for (unsigned i = 0; i < count; i++) {
+        workers[i] =
+            (struct worker){&runs, {reading->options, .line_end = runs.line_end}, count - 1 - i};
+        sets[i] = &workers[i].parser.samples;
+    }
+    if (count)
+        work(workers);
+    else
+        pk_source_fail_memory(reading->source);
+
+    struct script_findings findings = {0};
+    for (unsigned i = 0; i < count; i++)
+        add_findings(&findings, &workers[i].parser.findings);
+    report(reading, &findings);
+    bool ok = pk_samples_deliver(sets, count, reading);
+    for (unsigned i = 0; i < count; i++)
+        pk_script_parser_free(&workers[i].parser);
+    free(workers);
+    free(sets);
+    pthread_mutex_destroy(&runs.lock);
+    return ok;
+}

@@ -1,0 +1,69 @@
+#include "formats/perf/threads.h"
+
+#include "base/scan.h"
+
+#include <inttypes.h>
+
+enum {
+    LONGEST_COMMAND = 15 /* the kernel cuts the rest */
+};
+
+const char *pk_thread_lacks(const profkit_load_options *options, const struct thread *thread)
+{
+    if (options->command_count && !thread->command.text)
+        return "commands";
+    bool needs_ids = options->pid_count || options->tid_count || options->by_thread;
+    return needs_ids && thread->tid == PROFKIT_UNKNOWN ? "thread ids" : NULL;
+}
+
+static bool has_id(const int32_t *ids, size_t count, int64_t id)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ids[i] == id)
+            return true;
+    return !count;
+}
+
+static bool has_command(const profkit_load_options *options, struct span command)
+{
+    for (size_t i = 0; i < options->command_count; i++) {
+        struct span wanted = span_of(options->commands[i]);
+        if (command.length == LONGEST_COMMAND)
+            wanted.length = MIN(wanted.length, LONGEST_COMMAND);
+        if (span_equals(wanted, command))
+            return true;
+    }
+    return !options->command_count;
+}
+
+bool pk_thread_is_selected(const profkit_load_options *options, const struct thread *thread)
+{
+    int64_t pid = thread->pid == PROFKIT_UNKNOWN ? thread->tid : thread->pid;
+    return has_id(options->pids, options->pid_count, pid) &&
+           has_id(options->tids, options->tid_count, thread->tid) &&
+           has_command(options, thread->command);
+}
+
+void pk_warn_of_single_ids(const struct reading *reading)
+{
+    if (reading->options->pid_count)
+        pk_part_warn(reading->part,
+                     "%s has one id a thread, so only a process's first thread can be selected; "
+                     "perf.data and perf script -F +pid have both",
+                     reading->source->name);
+}
+
+bool pk_commit_thread(const struct reading *reading, const struct thread *thread)
+{
+    struct source *source = reading->source;
+    struct text name = {0};
+    pk_text_printf(&name, "%s:%" PRId64, reading->name, thread->tid);
+    if (thread->command.length)
+        pk_text_printf(&name, " %.*s", (int)thread->command.length, thread->command.text);
+    if (name.failed)
+        pk_source_fail_memory(source);
+    else if (!profkit_part_commit(reading->part, text_string(&name), source->error))
+        source->failed = true;
+    text_free(&name);
+    return !source->failed;
+}

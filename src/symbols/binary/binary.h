@@ -1,0 +1,33 @@
+/* A program or library with its debug file. Addresses are those that it was linked for. */
+#ifndef SYMBOLS_BINARY_BINARY_H
+#define SYMBOLS_BINARY_BINARY_H
+
+#include "symbols/binary/image.h"
+#include "symbols/binary/inlines.h"
+#include "symbols/symbol_table.h"
+
+#include <elfutils/libdwfl.h>
+
+struct binary {
+    Elf *image; /* NULL if it was not found, and then so is the rest */
+    Elf *debug_file;
+    Dwfl *names; /* owns the names of the symbols */
+    struct symbol_table symbols;
+
+    /* These are read when a stack is first unwound. */
+    bool has_read_dwarf;
+    Dwarf *dwarf;
+    Dwarf_CFI *exception_frames;
+    struct inlines inlines;
+};
+
+/* See search.h for the arguments. NULL when memory runs out. */
+struct binary *pk_binary_open(const char *root, const char *path, const struct build_id *id);
+void pk_binary_close(struct binary *binary);
+
+/* The address of the code at an offset in the file. False if there is none. */
+bool pk_binary_address(const struct binary *binary, uint64_t offset, uint64_t *address);
+
+void pk_binary_read_dwarf(struct binary *binary);
+
+#endif

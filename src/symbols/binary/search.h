@@ -1,0 +1,21 @@
+/* Where binaries and their debug files are kept. Only the file system is asked. */
+#ifndef SYMBOLS_BINARY_SEARCH_H
+#define SYMBOLS_BINARY_SEARCH_H
+
+#include "symbols/binary/image.h"
+
+#include <limits.h>
+
+/* In all of these, `root` is the folder that stands for /, or "". */
+
+/* The path of one of the files that perf's cache keeps under a build id, if it is there. */
+bool pk_find_cached(char path[PATH_MAX], const char *root, const struct build_id *id,
+                    const char *name);
+
+/* The binary at `path`, or the cached one. NULL unless it has the build id, if that is known. */
+Elf *pk_find_binary(const char *root, const char *path, const struct build_id *id);
+
+/* The separate debug file of a binary. NULL unless it matches. */
+Elf *pk_find_debug_file(const char *root, const char *path, Elf *binary, const struct build_id *id);
+
+#endif

@@ -1,0 +1,13 @@
+/* The names of C++ and Rust functions as people read them. */
+#ifndef SYMBOLS_DEMANGLE_H
+#define SYMBOLS_DEMANGLE_H
+
+#include "base/text.h"
+
+/* Appends the name without its parameters. What is not mangled is appended as it is. */
+void pk_text_append_demangled(struct text *text, struct span symbol);
+
+/* For a name that another tool demangled: "f<int>" of "void f<int>(int) const". */
+struct span pk_without_signature(struct span name);
+
+#endif

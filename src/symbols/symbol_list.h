@@ -1,0 +1,24 @@
+/* Symbols that come as text: the kernel's, and those of code generated at run time. */
+#ifndef SYMBOLS_SYMBOL_LIST_H
+#define SYMBOLS_SYMBOL_LIST_H
+
+#include "symbols/symbol_table.h"
+
+enum list_kind {
+    LIST_KALLSYMS, /* "ADDRESS TYPE NAME", and "\t[MODULE]" for some */
+    LIST_JIT,      /* "ADDRESS SIZE NAME" */
+};
+
+struct symbol_list {
+    char *text;
+    struct symbol_table table;
+};
+
+/* A file that cannot be read gives an empty list. NULL when memory runs out. */
+struct symbol_list *pk_symbol_list_read(const char *path, enum list_kind kind);
+void pk_symbol_list_free(struct symbol_list *list);
+
+/* 0 if there is no such symbol. */
+uint64_t pk_symbol_list_address(const struct symbol_list *list, struct span name);
+
+#endif
