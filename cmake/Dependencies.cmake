@@ -1,5 +1,9 @@
-# Sets private_includes, private_libraries, private_link_flags (for pkg-config) and have_NAME for
-# each optional part. `features` lists the definitions that tell the source which are in.
+# Sets private_includes, private_libraries, private_link_flags (for pkg-config), command_libraries
+# and have_NAME for each optional part. `features` lists the definitions that tell the source which
+# are in.
+
+# Loading a shared library takes a command longer than reading a small profile does.
+option(PROFKIT_ARCHIVES "Link the commands with the static form of optional libraries" ON)
 
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig QUIET)
@@ -11,7 +15,26 @@ endif()
 set(private_includes ${ZLIB_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
 set(private_libraries ${ZLIB_LIBRARIES} m pthread)
 set(private_link_flags -lz -lm -pthread)
+set(command_libraries)
 set(features)
+
+# Sets `libraries` to the archives of what pkg-config found under NAME, if all of them are there.
+function(prefer_archives name)
+  set(archives)
+  foreach(library ${${name}_STATIC_LIBRARIES})
+    if(NOT library MATCHES "^(z|m|dl|pthread)$")
+      find_library(ARCHIVE_${library} NAMES lib${library}.a lib${library}_s.a
+        HINTS ${${name}_STATIC_LIBRARY_DIRS})
+      mark_as_advanced(ARCHIVE_${library})
+      list(APPEND archives ${ARCHIVE_${library}})
+    endif()
+  endforeach()
+  if(PROFKIT_ARCHIVES AND archives AND NOT archives MATCHES NOTFOUND)
+    set(libraries ${archives} ${CMAKE_DL_LIBS} PARENT_SCOPE)
+  else()
+    set(libraries ${${name}_LINK_LIBRARIES} PARENT_SCOPE)
+  endif()
+endfunction()
 
 # Takes in what was found under NAME, unless -DPROFKIT_NAME=OFF leaves it out.
 macro(use_if_found name purpose)
@@ -23,6 +46,11 @@ macro(use_if_found name purpose)
     list(APPEND private_includes ${${name}_INCLUDE_DIRS})
     list(APPEND private_libraries ${${name}_LINK_LIBRARIES})
     list(APPEND private_link_flags ${${name}_LDFLAGS})
+    set(libraries ${${name}_LINK_LIBRARIES})
+    if(NOT "${name}" STREQUAL GRAPHVIZ) # whose plugins need the shared form
+      prefer_archives(${name})
+    endif()
+    list(APPEND command_libraries ${libraries})
   endif()
   message(STATUS "profkit: ${purpose}: ${have_${name}}")
 endmacro()
@@ -45,3 +73,4 @@ use_if_found(GRAPHVIZ "PDF, SVG and PNG through Graphviz (libgraphviz-dev)")
 use_if_found(LIBDW "perf.data through elfutils (libdw-dev)")
 use_if_found(ZSTD "compressed perf.data (libzstd-dev)")
 use_if_found(LIBIBERTY "C++ and Rust names (libiberty-dev)")
+list(APPEND command_libraries ${ZLIB_LIBRARIES} m pthread)

@@ -119,7 +119,9 @@ bool pk_samples_deliver(const struct samples *const *sets, size_t count,
     struct source *source = reading->source;
     struct delivery delivery = {reading, sets, allocate(count, sizeof *delivery.functions),
                                 .writer.part = reading->part};
-    bool ok = !source->failed && (delivery.functions || pk_source_fail_memory(source));
+    if (!delivery.functions)
+        return pk_source_fail_memory(source);
+    bool ok = !source->failed;
     int64_t total = 0;
     for (uint32_t set = 0; ok && set < count; set++)
         ok = check(sets[set], &total, source) &&
@@ -130,7 +132,7 @@ bool pk_samples_deliver(const struct samples *const *sets, size_t count,
         for (size_t i = 0; ok && i < delivery.entries.count; i++)
             write_entry(&delivery, &delivery.entries.items[i]);
 
-    for (size_t set = 0; delivery.functions && set < count; set++)
+    for (size_t set = 0; set < count; set++)
         free(delivery.functions[set]);
     free(delivery.functions);
     free(delivery.entries.items);

@@ -172,8 +172,8 @@ uint32_t profkit_part_metric(profkit_part *part, const char *name, const char *u
         draft->decimals = decimals;
         draft->samples = (struct sample_count){.count = PROFKIT_UNKNOWN};
     }
-    require(part, draft->unit == unit_id && draft->decimals == decimals,
-            "one metric was given two units");
+    if (draft->unit != unit_id || draft->decimals != decimals)
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, "one metric has two units");
     return metric;
 }
 

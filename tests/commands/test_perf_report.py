@@ -212,6 +212,7 @@ def test_a_report_as_people_save_it(name, change):
     [
         (HEADER + row(60, "solve") + "40.00% tide tide [.] load\n", "line 8: the row does not fit"),
         (HEADER + row(60, "solve") + row(60, "load"), "more than 100%"),
+        (HEADER + row(60, "solve").replace("[.]", "[?]"), "line 7: the row does not fit"),
         (HEADER, "no line is a row"),
         ("  10.00%  90.00%  tide  tide  [.] solve\n", "cannot be told apart"),
         ("  9.00%  9.00%  1.00%  1.00%  tide  tide  [.] solve\n", "cannot be told apart"),

@@ -181,8 +181,7 @@ void pk_libraries_warn(const struct libraries *libraries)
     static const char *const causes[TROUBLE_COUNT] = {
         [TROUBLE_MISSING] = "the file was not found; --symfs names a folder with copies",
         [TROUBLE_OTHER_BUILD] = "the file has another build id than the one that was recorded",
-        [TROUBLE_CHANGED] = "no build id was recorded, and the file seems to have been replaced; "
-                            "--symfs / uses it anyway",
+        [TROUBLE_CHANGED] = "it has no recorded build id and seems replaced; --symfs / uses it",
         [TROUBLE_KERNEL] = "the kallsyms of that kernel and boot is not at hand",
     };
     for (enum trouble trouble = TROUBLE_MISSING; trouble < TROUBLE_COUNT; trouble++) {

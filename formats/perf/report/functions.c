@@ -116,7 +116,8 @@ static struct chain_name name_frame(const struct naming *naming, struct span nam
     if (naming->has_source_lines)
         take_source_line(&name);
     uint32_t symbol = find_symbol(naming, name);
-    uint32_t function = symbol == NO_ID ? AMBIGUOUS : naming->functions.items[symbol];
+    uint32_t function =
+        symbol < naming->functions.count ? naming->functions.items[symbol] : AMBIGUOUS;
     if (function == AMBIGUOUS)
         function =
             pk_perf_function(naming->part, name, span_of(pk_is_address(name) ? PERF_UNKNOWN : ""));

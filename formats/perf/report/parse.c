@@ -51,7 +51,8 @@ static char undress(struct span *line)
 
 static struct section *last_section(const struct report *report)
 {
-    return report->sections.count ? &report->sections.items[report->sections.count - 1] : NULL;
+    struct section *sections = report->sections.items;
+    return report->sections.count ? sections + report->sections.count - 1 : NULL;
 }
 
 static void add_member(struct parser *parser, struct section *section, struct span name)
@@ -222,14 +223,27 @@ static bool parse_row(struct parser *parser, struct span line, char mark)
     return true;
 }
 
+/* Other text may start with a percentage, but not with one in a column of its own. */
+static bool starts_like_a_row(const struct section *section, struct span line)
+{
+    int64_t share;
+    line = span_trim(line);
+    if (!section || !section->has_header || section->columns.first_level ||
+        !pk_take_share(&line, &share))
+        return false;
+    struct span separator = section->columns.separator, rest = span_trim(line);
+    return span_starts_with(line, "  ") ||
+           (separator.length && rest.length && *rest.text == *separator.text);
+}
+
 static void parse_line(struct parser *parser, struct span line)
 {
     struct columns columns;
     char mark = undress(&line);
     if (!line.length || parse_row(parser, line, mark))
         return;
-    if (pk_columns_from_row(&columns, line)) {
-        const struct section *section = last_section(parser->report);
+    const struct section *section = last_section(parser->report);
+    if (pk_columns_from_row(&columns, line) || starts_like_a_row(section, line)) {
         pk_source_fail(
             parser->source, "line %zu: %s", parser->source->line,
             section && section->has_header
