@@ -13,6 +13,12 @@ struct reader_cache {
     void (*release)(void *data);
 };
 
+/* A further file of the same run, which belongs in the same part. */
+struct companion {
+    const char *path;
+    const struct companion *next;
+};
+
 struct reading {
     struct source *source;
     profkit_part *part; /* the caller commits or discards it, under `name` */
@@ -20,6 +26,7 @@ struct reading {
     const profkit_load_options *options; /* a format named there settles what is ambiguous */
     unsigned threads;                    /* that this one file may use */
     struct reader_cache *cache;
+    const struct companion *companions;
 };
 
 static inline bool selects_samples(const profkit_load_options *options)
@@ -30,17 +37,24 @@ static inline bool selects_samples(const profkit_load_options *options)
 /* Looks at the source, and takes nothing from it. */
 typedef bool recogniser(struct source *source);
 /* On failure the source's error is set. */
-typedef bool reader(const struct reading *reading);
+typedef bool format_reader(const struct reading *reading);
 
 recogniser pk_merged_recognise, pk_pstats_recognise, pk_perf_recognise, pk_collapse_recognise;
-reader pk_merged_read, pk_pstats_read, pk_perf_read, pk_collapse_read;
+recogniser pk_chrome_recognise, pk_gpu_sqlite_recognise, pk_gpu_table_recognise;
+recogniser pk_cupti_text_recognise, pk_timemory_recognise, pk_closed_report_recognise;
+format_reader pk_chrome_read, pk_gpu_sqlite_read, pk_gpu_table_read;
+format_reader pk_cupti_text_read, pk_timemory_read, pk_closed_report_read;
+format_reader pk_merged_read, pk_pstats_read, pk_perf_read, pk_collapse_read;
 
 struct format {
     const char *name; /* gprof2dot's, where it has one */
     recogniser *recognise;
-    reader *read;
+    format_reader *read;
     bool has_threads; /* its reader can select samples */
 };
+
+/* For a reader that was left out of the build. Always false. */
+bool pk_fail_without(struct source *source, const char *package);
 
 const struct format *pk_format_named(const char *name, profkit_error *error);
 /* The format of an open source. `named` may be NULL. Fails the source if it returns NULL. */

@@ -5,9 +5,23 @@
 static const struct format formats[] = {
     {"profkit", pk_merged_recognise, pk_merged_read, .has_threads = false},
     {"pstats", pk_pstats_recognise, pk_pstats_read, .has_threads = false},
+    {"gpu-sqlite", pk_gpu_sqlite_recognise, pk_gpu_sqlite_read, .has_threads = false},
+    {"nsys-rep", pk_closed_report_recognise, pk_closed_report_read, .has_threads = false},
+    {"chrome", pk_chrome_recognise, pk_chrome_read, .has_threads = false},
     {"perf", pk_perf_recognise, pk_perf_read, .has_threads = true},
+    {"gpu-table", pk_gpu_table_recognise, pk_gpu_table_read, .has_threads = false},
+    {"cupti", pk_cupti_text_recognise, pk_cupti_text_read, .has_threads = false},
+    {"rocprof-sys", pk_timemory_recognise, pk_timemory_read, .has_threads = false},
     {"collapse", pk_collapse_recognise, pk_collapse_read, .has_threads = false},
 };
+
+bool pk_fail_without(struct source *source, const char *package)
+{
+    return pk_source_fail(source,
+                          "this profkit was built without the library that reads it; "
+                          "install %s and build it again",
+                          package);
+}
 
 const struct format *pk_format_named(const char *name, profkit_error *error)
 {

@@ -13,9 +13,7 @@ static bool is_data(const struct source *source)
 #ifndef PROFKIT_HAVE_LIBDW
 bool pk_perf_data_read(const struct reading *reading)
 {
-    return pk_source_fail(reading->source,
-                          "this profkit was built without elfutils; install libdw-dev and build it "
-                          "again, or read the output of perf script");
+    return pk_fail_without(reading->source, "libdw-dev");
 }
 #endif
 

@@ -8,7 +8,7 @@
 #define PERF_KERNEL "[kernel.kallsyms]"
 
 recogniser pk_perf_script_recognise, pk_perf_report_recognise;
-reader pk_perf_data_read, pk_perf_script_read, pk_perf_report_read;
+format_reader pk_perf_data_read, pk_perf_script_read, pk_perf_report_read;
 
 void pk_warn_of_lost_samples(const struct reading *reading, uint64_t count);
 

@@ -219,6 +219,19 @@ static bool read_stacks(struct decoder *decoder, struct stack_weights *stacks, i
     return ok;
 }
 
+static bool read_ranges(struct decoder *decoder, struct measure *measure)
+{
+    size_t count = measure->traits & TRAIT_GAUGE ? decoder->profile->functions.count : 0;
+    bool ok = require_memory(decoder, array_extend(&measure->ranges, count));
+    for (size_t i = 0; ok && i < count; i++) {
+        int64_t min = read_value(decoder);
+        if (min != PROFKIT_UNKNOWN)
+            measure->ranges.items[i] = (struct range){min, read_value(decoder), true};
+        ok = require(decoder, measure->ranges.items[i].min <= measure->ranges.items[i].max);
+    }
+    return ok;
+}
+
 static bool read_arcs(struct decoder *decoder, struct measure *measure)
 {
     size_t count = read_count(decoder, 8);
@@ -242,15 +255,17 @@ static bool read_measure(struct decoder *decoder)
     size_t count = profile->measures.count;
     if (!require_memory(decoder, array_reserve(&profile->measures, count + 1)))
         return false;
-    struct measure *measure = pk_profile_measure(profile, name, unit, decimals, NULL);
+    struct measure *measure = pk_profile_measure(profile, name, unit, decimals, 0, NULL);
     if (!require(decoder, profile->measures.count > count))
         return false;
     measure->samples.count = read_value(decoder);
-    measure->samples.rounded = read_below(decoder, 2);
+    uint32_t flags = read_id(decoder, 8);
+    measure->samples.rounded = flags & 1;
+    measure->traits = flags >> 1;
     int64_t self_sum = 0;
     return read_part_totals(decoder, measure) && read_costs(decoder, measure, &self_sum) &&
-           read_stacks(decoder, &measure->stacks, &self_sum) && read_arcs(decoder, measure) &&
-           require(decoder, self_sum == measure->total);
+           read_stacks(decoder, &measure->stacks, &self_sum) && read_ranges(decoder, measure) &&
+           read_arcs(decoder, measure) && require(decoder, self_sum == measure->total);
 }
 
 static bool read_body(struct decoder *decoder)

@@ -144,11 +144,17 @@ static bool write_measure(struct writer *writer, const struct measure *measure)
     write_string(writer, measure->unit);
     sink_varint(&writer->sink, measure->decimals);
     write_value(writer, measure->samples.count);
-    sink_varint(&writer->sink, measure->samples.rounded);
+    sink_varint(&writer->sink, measure->traits << 1 | measure->samples.rounded);
     for (size_t rank = 0; rank < writer->parts.count; rank++)
         write_value(writer, measure_part_total(measure, writer->parts.ids[rank]));
     write_costs(writer, measure);
     write_stacks(writer, &measure->stacks);
+    for (size_t rank = 0; measure->traits & TRAIT_GAUGE && rank < writer->functions.count; rank++) {
+        struct range range = measure_range(measure, writer->functions.ids[rank]);
+        write_value(writer, range.is_known ? range.min : PROFKIT_UNKNOWN);
+        if (range.is_known)
+            write_value(writer, range.max);
+    }
     return write_arcs(writer, measure);
 }
 

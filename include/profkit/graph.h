@@ -10,6 +10,9 @@ typedef struct profkit_metric {
     unsigned decimals; /* a value v stands for v / 10^decimals units */
     int64_t total;     /* the sum of self values: the one denominator */
     int64_t samples;
+    bool is_main;   /* of some part, so it is shown by default */
+    bool is_gauge;  /* a node's self and total are its mean over `calls` launches */
+    bool is_binary; /* its tool prints 1024 as K */
 } profkit_metric;
 
 typedef struct profkit_node {
@@ -41,6 +44,17 @@ typedef struct profkit_graph profkit_graph;
 /* A NULL `metric` picks the main one. */
 PROFKIT_API profkit_graph *profkit_graph_new(const profkit_profile *profile, const char *metric,
                                              profkit_error *error);
+
+typedef struct profkit_graph_options {
+    size_t size;        /* sizeof this struct */
+    const char *metric; /* NULL picks the main one */
+    /* Give an API call a node for each caller, so that the edges show whose each kernel is. */
+    bool split_api_calls;
+} profkit_graph_options;
+
+PROFKIT_API profkit_graph *profkit_graph_new_with(const profkit_profile *profile,
+                                                  const profkit_graph_options *options,
+                                                  profkit_error *error);
 PROFKIT_API void profkit_graph_free(profkit_graph *graph);
 
 /* Each returns NULL past the last. Metric 0 is the one in view; parts are in natural order. */
@@ -52,8 +66,21 @@ PROFKIT_API const profkit_part_total *profkit_graph_part(const profkit_graph *gr
 /* False if the node's spread is not known. */
 PROFKIT_API bool profkit_graph_spread(const profkit_graph *graph, size_t node, profkit_spread *self,
                                       profkit_spread *total);
+/* False unless the metric is a gauge. */
+PROFKIT_API bool profkit_graph_range(const profkit_graph *graph, size_t node, int64_t *min,
+                                     int64_t *max);
 /* Says how the profile contradicts itself, or is NULL. */
 PROFKIT_API const char *profkit_graph_warning(const profkit_graph *graph);
+
+/*
+ * One graph of several metrics of a profile, which renders with the figures of each. Its own
+ * metric is the largest share of any. The layers must outlive it and what is pruned from it.
+ */
+PROFKIT_API profkit_graph *profkit_graph_overlay(const profkit_graph *const *layers, size_t count,
+                                                 profkit_error *error);
+/* NULL if the layer lacks the node. A plain graph is its own layer 0. */
+PROFKIT_API const profkit_figures *profkit_graph_layer_figures(const profkit_graph *graph,
+                                                               size_t layer, size_t node);
 
 typedef struct profkit_prune_options {
     size_t size;           /* sizeof this struct */

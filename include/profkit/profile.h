@@ -70,6 +70,17 @@ PROFKIT_API void profkit_part_add_function(profkit_part *part, uint32_t metric, 
 PROFKIT_API void profkit_part_add_arc(profkit_part *part, uint32_t metric, uint32_t caller,
                                       uint32_t callee, const profkit_figures *figures);
 
+/* A rate or a ratio, such as throughput, over some launches of a kernel. It is shown as their mean.
+ */
+typedef struct profkit_gauge {
+    int64_t sum, launches;
+    int64_t min, max;
+} profkit_gauge;
+
+/* A metric that gets a gauge must get nothing else. */
+PROFKIT_API void profkit_part_add_gauge(profkit_part *part, uint32_t metric, uint32_t function,
+                                        const profkit_gauge *gauge);
+
 /* For data that has stacks: descend frame by frame, then weigh the innermost. */
 PROFKIT_API uint32_t profkit_part_frame(profkit_part *part, uint32_t parent, uint32_t function);
 PROFKIT_API void profkit_part_add_stack(profkit_part *part, uint32_t metric, uint32_t frame,

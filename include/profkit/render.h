@@ -46,5 +46,8 @@ PROFKIT_API bool profkit_render_table(const profkit_graph *graph,
 /* Lists the functions that a root or leaf pattern matches, with their figures if `detailed`. */
 PROFKIT_API bool profkit_render_names(const profkit_graph *graph, const char *pattern,
                                       bool detailed, FILE *stream, profkit_error *error);
+/* Lists the metrics of the graph's profile, with their units. */
+PROFKIT_API bool profkit_render_metrics(const profkit_graph *graph, FILE *stream,
+                                        profkit_error *error);
 
 #endif

@@ -57,6 +57,8 @@ enum decimal_result pk_decimal_parse(struct span text, struct decimal *number)
 
     for (; exponent < -MAX_DECIMALS; exponent++)
         mantissa = (mantissa + (exponent == -MAX_DECIMALS - 1 ? 5 : 0)) / 10;
+    for (; exponent < 0 && mantissa > INT64_MAX; exponent++)
+        mantissa = (mantissa + (mantissa / 10 <= INT64_MAX ? 5 : 0)) / 10;
     for (; exponent < 0 && mantissa % 10 == 0; exponent++)
         mantissa /= 10;
     for (; exponent > 0 && mantissa <= INT64_MAX; exponent--)
@@ -65,6 +67,15 @@ enum decimal_result pk_decimal_parse(struct span text, struct decimal *number)
         return DECIMAL_TOO_LARGE;
     *number = (struct decimal){(int64_t)mantissa * (negative ? -1 : 1), (unsigned)-exponent};
     return DECIMAL_OK;
+}
+
+bool pk_decimal_scale(struct decimal number, int64_t factor, int64_t *result)
+{
+    int64_t step = power_of_ten(number.decimals);
+    __int128_t value =
+        ((__int128_t)number.digits * factor + (number.digits < 0 ? -step : step) / 2) / step;
+    *result = (int64_t)value;
+    return value == *result;
 }
 
 void pk_text_append_fixed(struct text *text, int64_t digits, unsigned decimals)

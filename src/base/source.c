@@ -149,6 +149,8 @@ bool pk_source_open(struct source *source, const char *path, profkit_error *erro
     source->line = 0;
     int descriptor =
         is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (is_stdin) /* A larger pipe spares its writer most of its waiting. Files ignore this. */
+        fcntl(descriptor, F_SETPIPE_SZ, 4 * READ_SIZE);
     return start_reading(source, descriptor) && start_decoding(source);
 }
 

@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_WARNINGS = 5
+    MOST_WARNINGS = 5,
+    MOST_NAMED_METRICS = 8,
 };
 
 static void say(const char *prefix, const char *message)
@@ -94,16 +95,48 @@ static void protect_inputs(const struct command *command)
         usage_error("%s is an input, and will not be written over", path);
 }
 
-static void say_which_metric(const profkit_graph *graph)
+static void list_metrics(const profkit_graph *graph, bool main_ones, const char *before)
 {
-    fprintf(stderr, "%s: of several metrics, this shows ", program_invocation_short_name);
     const profkit_metric *metric;
-    for (size_t i = 0; (metric = profkit_graph_metric(graph, i)); i++) {
-        fputs(i == 1 ? "; -m picks another: " : i ? ", " : "", stderr);
+    for (size_t i = 0, count = 0; (metric = profkit_graph_metric(graph, i)); i++) {
+        if (metric->is_main != main_ones)
+            continue;
+        fputs(count ? ", " : before, stderr);
+        if (++count > MOST_NAMED_METRICS) {
+            fputs("... (see proftop --list-metrics)", stderr);
+            return;
+        }
         for (const char *at = metric->name; *at; at++)
             fputc(*at >= ' ' && *at <= '~' ? *at : '?', stderr);
     }
+}
+
+void command_name_metrics(const struct command *command)
+{
+    if (command->metrics.count || !profkit_graph_metric(command->layers[0], 1))
+        return;
+    fputs(program_invocation_short_name, stderr);
+    list_metrics(command->layers[0], true, ": of several metrics, this shows ");
+    list_metrics(command->layers[0], false, "; -m picks another: ");
     fputc('\n', stderr);
+}
+
+static void add_layer(struct command *command, size_t count, const char *metric)
+{
+    const profkit_graph **layers =
+        reallocarray(command->layers, count + 1, sizeof(const profkit_graph *));
+    if (!layers) {
+        say("", "out of memory");
+        exit(EXIT_BAD_DATA);
+    }
+    command->layers = layers;
+    command->view.size = sizeof command->view;
+    command->view.metric = metric;
+    layers[count] = command->graph =
+        profkit_graph_new_with(command->profile, &command->view, &command->error);
+    command_check(command, command->graph);
+    if (profkit_graph_warning(command->graph))
+        say("warning: ", profkit_graph_warning(command->graph));
 }
 
 void command_load_graph(struct command *command)
@@ -111,12 +144,19 @@ void command_load_graph(struct command *command)
     command_find_inputs(command);
     protect_inputs(command);
     command_load(command);
-    command->graph = profkit_graph_new(command->profile, command->metric, &command->error);
+    size_t count = 0;
+    for (; count < command->metrics.count; count++)
+        add_layer(command, count, command->metrics.items[count]);
+    if (!count) {
+        add_layer(command, count++, NULL);
+        const profkit_metric *metric;
+        for (size_t i = 1; (metric = profkit_graph_metric(command->layers[0], i)); i++)
+            if (metric->is_main)
+                add_layer(command, count++, metric->name);
+    }
+    if (count > 1)
+        command->graph = profkit_graph_overlay(command->layers, count, &command->error);
     command_check(command, command->graph);
-    if (profkit_graph_warning(command->graph))
-        say("warning: ", profkit_graph_warning(command->graph));
-    if (!command->metric && profkit_graph_metric(command->graph, 1))
-        say_which_metric(command->graph);
 }
 
 const char *command_output_format(const struct command *command, const char *given,

@@ -57,17 +57,18 @@ struct ids {
 struct command {
     const char *help; /* the shared options are added to it */
     const char *output;
-    const char *metric;
-    struct words arguments;
+    struct words arguments, metrics;
     struct words path_maps, commands;
     struct ids pids, tids;
     profkit_load_options load;
+    profkit_graph_options view;
     profkit_error error;
 
     /* These last until the exit, which frees them faster than we could. */
     profkit_inputs *inputs;
     profkit_profile *profile;
-    profkit_graph *graph;
+    profkit_graph *graph; /* an overlay, if there are several layers */
+    const profkit_graph **layers;
     profkit_output *file;
 };
 
@@ -89,6 +90,9 @@ void command_find_inputs(struct command *command);
 void command_load(struct command *command);
 /* All of the above for a command that only looks at its inputs, and then the graph. */
 void command_load_graph(struct command *command);
+
+/* Says what is shown, if the user did not choose and there is more. */
+void command_name_metrics(const struct command *command);
 
 /* The output format: as given, else the output's extension if it is one of `extensions`. */
 const char *command_output_format(const struct command *command, const char *given,

@@ -11,7 +11,7 @@
 static const char shared_help[] =
     "\n"
     "Loading:\n"
-    "  -f, --format NAME        pstats, perf, collapse or profkit [detected from the content]\n"
+    "  -f, --format NAME        one of profkit-formats(7) [detected from the content]\n"
     "  -j, --jobs N             threads [the CPUs that this process may use]\n"
     "      --skip-bad           leave out inputs that cannot be read, and list them\n"
     "      --path-map OLD=NEW   replace a path prefix; may be repeated\n"

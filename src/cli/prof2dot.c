@@ -9,7 +9,7 @@ static const char help[] =
     "\n"
     "  -o, --output FILE        write FILE [standard output]\n"
     "  -T, --type TYPE          dot, pdf, svg or png [by the extension, else dot]\n"
-    "  -m, --metric NAME        the metric to draw [the main one]\n"
+    "  -m, --metric NAME        a metric to draw; may be repeated [each input's main one]\n"
     "\n"
     "What is drawn:\n"
     "  -n, --node-thres PERCENT drop lighter functions [0.5]\n"
@@ -127,7 +127,7 @@ static void take_option(struct request *request, int option)
 {
     profkit_picture_options *picture = &request->picture;
     if (option == 'm')
-        request->command.metric = optarg;
+        words_add(&request->command.metrics, optarg);
     else if (option == OPTION_LIST_FUNCTIONS)
         request->list = optarg;
     else if (option == 'T')
@@ -192,7 +192,9 @@ int main(int argc, char **argv)
     request.picture.format = command_output_format(command, request.picture.format, extensions);
     command_check(command, profkit_render_picture(NULL, &request.picture, NULL, &command->error));
 
+    command->view.split_api_calls = !request.list;
     command_load_graph(command);
+    command_name_metrics(command);
     profkit_graph *pruned = profkit_graph_prune(command->graph, &request.prune, &command->error);
     bool ok = pruned && (request.list ? list_functions(&request, pruned) : draw(&request, pruned));
     profkit_graph_free(pruned);

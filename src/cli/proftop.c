@@ -9,7 +9,8 @@ static const char help[] =
     "\n"
     "  -o, --output FILE        write FILE [standard output]\n"
     "  -T, --type TYPE          text, csv or json [by the extension, else text]\n"
-    "  -m, --metric NAME        the metric to show [the main one]\n"
+    "  -m, --metric NAME        a metric to show; may be repeated [each input's main one]\n"
+    "      --list-metrics       list the metrics that the inputs have\n"
     "  -s, --sort COLUMN        self, total, calls, primitive-calls, self-per-call,\n"
     "                           total-per-call, name, file, line, or a pstats name [self]\n"
     "  -n, --top N              list N functions; 0 is all [25 as text, else all]\n"
@@ -25,6 +26,7 @@ enum {
     OPTION_FILTER = FIRST_OWN_OPTION,
     OPTION_CALLERS,
     OPTION_CALLEES,
+    OPTION_LIST_METRICS,
 };
 
 static const char short_options[] = SHARED_SHORT_OPTIONS "T:m:s:n:";
@@ -32,6 +34,7 @@ static const char short_options[] = SHARED_SHORT_OPTIONS "T:m:s:n:";
 static const struct option long_options[] = {
     {"type", required_argument, NULL, 'T'},
     {"metric", required_argument, NULL, 'm'},
+    {"list-metrics", no_argument, NULL, OPTION_LIST_METRICS},
     {"sort", required_argument, NULL, 's'},
     {"top", required_argument, NULL, 'n'},
     {"filter", required_argument, NULL, OPTION_FILTER},
@@ -57,12 +60,15 @@ int main(int argc, char **argv)
     static struct command command = {.help = help};
     profkit_table_options table = {.size = sizeof table};
     long top = -1;
+    bool lists_metrics = false;
     for (int option;
          (option = command_next_option(&command, argc, argv, short_options, long_options)) != -1;) {
         if (option == 'T') {
             table.format = optarg;
         } else if (option == 'm') {
-            command.metric = optarg;
+            words_add(&command.metrics, optarg);
+        } else if (option == OPTION_LIST_METRICS) {
+            lists_metrics = true;
         } else if (option == 's') {
             table.sort = optarg;
         } else if (option == 'n') {
@@ -79,7 +85,12 @@ int main(int argc, char **argv)
     command_check(&command, profkit_render_table(NULL, &table, NULL, &command.error));
 
     command_load_graph(&command);
+    if (!lists_metrics)
+        command_name_metrics(&command);
     FILE *stream = command_open_output(&command, false);
-    command_check(&command, profkit_render_table(command.graph, &table, stream, &command.error));
+    command_check(&command,
+                  lists_metrics
+                      ? profkit_render_metrics(command.graph, stream, &command.error)
+                      : profkit_render_table(command.graph, &table, stream, &command.error));
     return command_finish(&command);
 }

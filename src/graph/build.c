@@ -1,4 +1,6 @@
 /* One view of both stores. */
+#include "base/options.h"
+#include "graph/gauge.h"
 #include "graph/namesakes.h"
 #include "graph/quantity.h"
 #include "graph/stack_sums.h"
@@ -9,10 +11,12 @@
 /* Rounding and the profiler's own overhead make smaller excesses in most real dumps. */
 #define EXCESS_WORTH_A_WARNING 0.1 /* percent */
 
-/* What the arc table says of one function. */
+/* What the tables say of one function. */
 struct traffic {
     int64_t calls_in, total_in, total_out; /* the totals leave out calls to itself */
-    bool has_arcs;
+    bool has_arcs, is_listed;
+    profkit_figures figures;
+    uint32_t bearers, bearer; /* how many of its namesakes have a cost, and the last */
     uint32_t node;
 };
 
@@ -21,22 +25,31 @@ struct build {
     const struct measure *measure;
     profkit_error *error;
     struct order order;
-    uint32_t *twins;         /* by function */
-    struct traffic *traffic; /* by function */
+    uint32_t *shown;         /* by function */
+    struct traffic *traffic; /* by key, as in stack_sums.h */
     struct stack_sums stacks;
 };
 
 static struct pair arc_ends(const struct build *build, size_t arc)
 {
     struct pair ends = build->measure->arcs.pairs.items[arc];
-    return (struct pair){shown_as(build->graph->profile, build->twins, ends.from),
-                         shown_as(build->graph->profile, build->twins, ends.to)};
+    return (struct pair){build->shown[ends.from], build->shown[ends.to]};
 }
 
 static bool count_traffic(struct build *build)
 {
     const struct measure *measure = build->measure;
     bool ok = true;
+    for (uint32_t id = 0; id < measure->functions.count; id++) {
+        const struct function_cost *cost = &measure->functions.items[id];
+        struct traffic *traffic = &build->traffic[build->shown[id]];
+        traffic->is_listed |= cost->listed;
+        ok &= !cost->listed || figures_add(&traffic->figures, &cost->figures);
+        if (cost->listed || cost->total.part_count) {
+            traffic->bearers++;
+            traffic->bearer = id;
+        }
+    }
     for (size_t arc = 0; arc < measure->arcs.pairs.count; arc++) {
         struct pair ends = arc_ends(build, arc);
         const profkit_figures *figures = &measure->arc_figures.items[arc];
@@ -75,22 +88,23 @@ static profkit_function describe(const profkit_profile *profile, uint32_t id)
 static bool add_node(struct build *build, uint32_t id)
 {
     profkit_graph *graph = build->graph;
-    const struct function_cost *cost = measure_cost(build->measure, id);
-    const struct function_cost *twin_cost = measure_cost(build->measure, build->twins[id]);
     struct traffic *traffic = &build->traffic[id];
-    bool listed = cost->listed || twin_cost->listed;
     bool in_stacks = build->stacks.functions && is_weighed(&build->stacks.functions[id]);
     traffic->node = NO_ID;
-    if ((!listed && !traffic->has_arcs && !in_stacks) ||
-        shown_as(graph->profile, build->twins, id) != id)
+    if (!traffic->is_listed && !traffic->has_arcs && !in_stacks)
         return true;
 
-    struct node node = {
-        {describe(graph->profile, id), cost->figures}, id, build->twins[id], NO_ENTRY};
+    uint32_t bearer = traffic->bearers > 1 ? NO_ID : traffic->bearers ? traffic->bearer : id;
+    struct node node = {{describe(graph->profile, id), traffic->figures},
+                        id,
+                        NO_ID,
+                        build->order.ranks[id],
+                        bearer,
+                        NO_ENTRY};
     profkit_figures *figures = &node.public.figures;
-    if (twin_cost->listed && !figures_add(figures, &twin_cost->figures))
-        return fail_overflow(build->error);
-    if (listed) {
+    if (build->measure->traits & TRAIT_GAUGE)
+        figures->self = figures->total = gauge_mean(build->measure, figures);
+    if (traffic->is_listed) {
         node.entry = entry_from_arcs(figures, traffic);
     } else if (traffic->has_arcs && !in_stacks) {
         /* It is only named as a caller. */
@@ -103,12 +117,50 @@ static bool add_node(struct build *build, uint32_t id)
     return array_push(&graph->nodes, node) || fail_memory(build->error);
 }
 
+static int compare_api_calls(const void *left, const void *right, void *context)
+{
+    const struct build *build = context;
+    const struct pair *calls = build->stacks.api_calls.pairs.items;
+    struct pair a = calls[*(const uint32_t *)left], b = calls[*(const uint32_t *)right];
+    const uint32_t *ranks = build->order.ranks;
+    return a.to != b.to ? COMPARE(ranks[a.to], ranks[b.to]) : COMPARE(ranks[a.from], ranks[b.from]);
+}
+
+static bool add_api_calls(struct build *build)
+{
+    profkit_graph *graph = build->graph;
+    const struct stack_sums *stacks = &build->stacks;
+    const size_t count = stacks->api_calls.pairs.count;
+    uint32_t *sorted = pk_no_ids(count);
+    bool ok = sorted;
+    for (uint32_t i = 0; ok && i < count; i++)
+        sorted[i] = i;
+    if (ok)
+        qsort_r(sorted, count, sizeof *sorted, compare_api_calls, build);
+    for (size_t i = 0; ok && stacks->functions && i < count; i++) {
+        struct pair call = stacks->api_calls.pairs.items[sorted[i]];
+        size_t key = graph->profile->functions.count + sorted[i];
+        struct node node = {{describe(graph->profile, call.to), stacks->functions[key]},
+                            call.to,
+                            call.from,
+                            (uint32_t)(build->order.count + i),
+                            NO_ID,
+                            NO_ENTRY};
+        build->traffic[key].node =
+            is_weighed(&node.public.figures) ? (uint32_t)graph->nodes.count : NO_ID;
+        ok = build->traffic[key].node == NO_ID || array_push(&graph->nodes, node);
+    }
+    graph->rank_count = build->order.count + count;
+    free(sorted);
+    return ok || fail_memory(build->error);
+}
+
 static bool add_nodes(struct build *build)
 {
     bool ok = array_reserve(&build->graph->nodes, build->order.count) || fail_memory(build->error);
     for (size_t rank = 0; ok && rank < build->order.count; rank++)
         ok = add_node(build, build->order.ids[rank]);
-    return ok;
+    return ok && add_api_calls(build);
 }
 
 static void add_edge(struct build *build, struct pair ends, const profkit_figures *figures)
@@ -181,17 +233,21 @@ static void cap_nodes(profkit_graph *graph)
         warn(graph, &worst, count);
 }
 
-static bool fill(profkit_graph *graph, profkit_error *error)
+static bool fill(profkit_graph *graph, bool split_api_calls, profkit_error *error)
 {
+    const profkit_profile *profile = graph->profile;
     struct build build = {.graph = graph, .measure = graph->measure, .error = error};
-    build.traffic = allocate(graph->profile->functions.count, sizeof *build.traffic);
-    if (pk_order_functions(&build.order, graph->profile))
-        build.twins = pk_pair_namesakes(graph->profile, &build.order);
-    bool ok = ((build.traffic && build.twins) || fail_memory(error)) && count_traffic(&build) &&
-              pk_stack_sums(&build.stacks, graph->profile, build.measure, build.twins, error) &&
-              add_nodes(&build) && add_edges(&build);
+    if (pk_order_functions(&build.order, profile))
+        build.shown = pk_join_namesakes(profile, &build.order);
+    bool ok =
+        (build.shown || fail_memory(error)) &&
+        pk_stack_sums(&build.stacks, profile, build.measure, build.shown, split_api_calls, error);
+    build.traffic = allocate(profile->functions.count + build.stacks.api_calls.pairs.count,
+                             sizeof *build.traffic);
+    ok = ok && (build.traffic || fail_memory(error)) && count_traffic(&build) &&
+         add_nodes(&build) && add_edges(&build);
     pk_order_free(&build.order);
-    free(build.twins);
+    free(build.shown);
     free(build.traffic);
     pk_stack_sums_free(&build.stacks);
     graph->function_count = graph->nodes.count;
@@ -199,16 +255,27 @@ static bool fill(profkit_graph *graph, profkit_error *error)
     return ok;
 }
 
-profkit_graph *profkit_graph_new(const profkit_profile *profile, const char *metric,
-                                 profkit_error *error)
+profkit_graph *profkit_graph_new_with(const profkit_profile *profile,
+                                      const profkit_graph_options *given, profkit_error *error)
 {
+    profkit_graph_options options;
+    if (!pk_options_copy(&options, sizeof options, given, error))
+        return NULL;
     profkit_graph *graph = calloc(1, sizeof *graph);
     if (!graph)
         return null_memory(error);
     graph->profile = profile;
-    if (pk_graph_summarise(graph, metric, error) && (!graph->measure || fill(graph, error)) &&
+    if (pk_graph_summarise(graph, options.metric, error) &&
+        (!graph->measure || fill(graph, options.split_api_calls, error)) &&
         pk_graph_link(graph, error))
         return graph;
     profkit_graph_free(graph);
     return NULL;
+}
+
+profkit_graph *profkit_graph_new(const profkit_profile *profile, const char *metric,
+                                 profkit_error *error)
+{
+    return profkit_graph_new_with(
+        profile, &(profkit_graph_options){sizeof(profkit_graph_options), metric, false}, error);
 }

@@ -1,6 +1,7 @@
 /* A graph's structure and accessors. build.c fills one from a profile. */
 #include "graph/graph.h"
 
+#include "graph/gauge.h"
 #include "model/measure.h"
 
 #include <math.h>
@@ -13,6 +14,8 @@ void profkit_graph_free(profkit_graph *graph)
     free(graph->parts.items);
     free(graph->nodes.items);
     free(graph->edges.items);
+    free(graph->layers.items);
+    free(graph->layer_nodes.items);
     pk_adjacency_free(&graph->outgoing);
     pk_adjacency_free(&graph->incoming);
     free(graph->components);
@@ -69,12 +72,10 @@ static profkit_spread describe(const profkit_graph *graph, const struct spread *
 bool profkit_graph_spread(const profkit_graph *graph, size_t node, profkit_spread *self,
                           profkit_spread *total)
 {
-    if (node >= graph->nodes.count)
+    if (node >= graph->nodes.count || graph->layers.count || graph->metrics.items->is_gauge ||
+        graph->nodes.items[node].bearer == NO_ID)
         return false;
-    struct function_cost cost = *measure_cost(graph->measure, graph->nodes.items[node].function);
-    const struct function_cost *twin = measure_cost(graph->measure, graph->nodes.items[node].twin);
-    spread_add(graph->profile, &cost.self, &twin->self);
-    spread_add(graph->profile, &cost.total, &twin->total);
+    struct function_cost cost = *measure_cost(graph->measure, graph->nodes.items[node].bearer);
     /* Two functions of one part can be united later, and their sum there was never kept. */
     if (cost.total.part_count > graph->parts.count ||
         (!cost.total.part_count && node_weight(graph, node)) ||
@@ -83,6 +84,24 @@ bool profkit_graph_spread(const profkit_graph *graph, size_t node, profkit_sprea
     *self = describe(graph, &cost.self);
     *total = describe(graph, &cost.total);
     return true;
+}
+
+bool profkit_graph_range(const profkit_graph *graph, size_t node, int64_t *min, int64_t *max)
+{
+    if (node >= graph->nodes.count || !graph->metrics.items->is_gauge)
+        return false;
+    struct range range = measure_range(graph->measure, graph->nodes.items[node].bearer);
+    *min = gauge_value(graph->measure, range.min);
+    *max = gauge_value(graph->measure, range.max);
+    return range.is_known;
+}
+
+bool pk_graph_add_layer_nodes(profkit_graph *graph, const uint32_t *row)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < graph->layers.count; i++)
+        ok = array_push(&graph->layer_nodes, row[i]);
+    return ok;
 }
 
 uint32_t pk_heaviest_edge(const profkit_graph *graph, uint32_t node, enum direction direction)
@@ -105,6 +124,7 @@ static bool copy_summary(profkit_graph *copy, const profkit_graph *graph)
     copy->profile = graph->profile;
     copy->measure = graph->measure;
     memcpy(copy->warning, graph->warning, sizeof copy->warning);
+    copy->rank_count = graph->rank_count;
     copy->function_count = graph->function_count;
     copy->node_threshold = graph->node_threshold;
     copy->edge_threshold = graph->edge_threshold;
@@ -113,6 +133,8 @@ static bool copy_summary(profkit_graph *copy, const profkit_graph *graph)
         ok = array_push(&copy->metrics, graph->metrics.items[i]);
     for (size_t i = 0; ok && i < graph->parts.count; i++)
         ok = array_push(&copy->parts, graph->parts.items[i]);
+    for (size_t i = 0; ok && i < graph->layers.count; i++)
+        ok = array_push(&copy->layers, graph->layers.items[i]);
     return ok;
 }
 
@@ -124,6 +146,9 @@ profkit_graph *pk_graph_derive(const profkit_graph *graph, const bool *keep, uin
     for (size_t node = 0; ok && node < graph->nodes.count; node++) {
         ids[node] = keep[node] ? (uint32_t)derived->nodes.count : NO_ID;
         ok = !keep[node] || array_push(&derived->nodes, graph->nodes.items[node]);
+        if (ok && keep[node] && graph->layers.count)
+            ok = pk_graph_add_layer_nodes(derived,
+                                          &graph->layer_nodes.items[node * graph->layers.count]);
     }
     if (ok)
         return derived;

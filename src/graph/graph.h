@@ -14,7 +14,9 @@ enum {
 struct node {
     profkit_node public;
     uint32_t function; /* its id in the profile */
-    uint32_t twin;     /* a namesake that counts as this function, or NO_ID */
+    uint32_t caller;   /* the function to whose API calls it is limited, or NO_ID */
+    uint32_t rank;     /* its place among all that could be nodes, whatever the metric */
+    uint32_t bearer;   /* the function among its namesakes that has the cost; NO_ID if several do */
     int64_t entry;     /* the cost that reaches it from outside the graph, or NO_ENTRY */
 };
 
@@ -24,11 +26,16 @@ struct profkit_graph {
     ARRAY(profkit_metric) metrics;
     ARRAY(profkit_part_total) parts;
     char warning[512];
+    size_t rank_count;
     size_t function_count;                 /* before any pruning */
     double node_threshold, edge_threshold; /* that it was pruned with */
 
     ARRAY(struct node) nodes;
     ARRAY(profkit_edge) edges;
+
+    /* Of an overlay: its layers, and for each node a row of its ids in them, or NO_ID. */
+    ARRAY(const profkit_graph *) layers;
+    ARRAY(uint32_t) layer_nodes;
 
     /* Set by pk_graph_link. Edges are sorted, so outgoing.links[i] is i. */
     struct adjacency outgoing, incoming;
@@ -65,6 +72,27 @@ static inline const profkit_function *node_function(const profkit_graph *graph, 
 {
     return &graph->nodes.items[node].public.function;
 }
+
+static inline size_t layer_count(const profkit_graph *graph)
+{
+    return MAX(graph->layers.count, 1);
+}
+
+static inline const profkit_graph *layer_of(const profkit_graph *graph, size_t layer)
+{
+    return graph->layers.count ? graph->layers.items[layer] : graph;
+}
+
+static inline uint32_t node_in(const profkit_graph *graph, size_t layer, size_t node)
+{
+    return graph->layers.count ? graph->layer_nodes.items[node * graph->layers.count + layer]
+                               : (uint32_t)node;
+}
+
+/* NULL if the layer lacks the edge. */
+const profkit_figures *pk_edge_figures_in(const profkit_graph *graph, size_t layer,
+                                          const profkit_edge *edge);
+bool pk_graph_add_layer_nodes(profkit_graph *graph, const uint32_t *row);
 
 /* The total, or the best stand-in for one that is unknown. */
 static inline int64_t node_weight(const profkit_graph *graph, size_t node)

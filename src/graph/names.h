@@ -11,6 +11,11 @@ static inline bool is_built_in(const profkit_function *function)
     return !strcmp(function->file, "~");
 }
 
+static inline bool runs_on_device(const profkit_function *function)
+{
+    return function->kind >= PROFKIT_KIND_KERNEL;
+}
+
 /* gprof2dot's name for it: "tide:10:solve" if it has a line, otherwise just the name. */
 void pk_text_append_listed_name(struct text *text, const profkit_function *function);
 /* The name without Python's wrapping: "list.append" for "<method 'append' of 'list' objects>". */

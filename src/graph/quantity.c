@@ -5,27 +5,37 @@
 
 #include <math.h>
 
-/* Each step is a thousand times the one before. */
+/* Each step is a thousand times the one before. Rates are spelled as their tools spell them. */
 static const struct scale {
     const char *unit;
-    double least; /* smaller values are written in full */
+    double least;    /* smaller values are written in full */
+    unsigned digits; /* significant ones, or more where the steps run out */
     const char *steps[8];
 } scales[] = {
-    {"ns", 0, {"ns", "µs", "ms", "s"}},
-    {"bytes", 0, {"B", "kB", "MB", "GB", "TB", "PB"}},
-    {"count", 1e6, {"", "k", "M", "G", "T", "P"}},
+    {"ns", 0, 3, {" ns", " µs", " ms", " s"}},
+    {"bytes", 0, 3, {" B", " kB", " MB", " GB", " TB", " PB"}},
+    {"count", 1e6, 3, {"", " k", " M", " G", " T", " P"}},
+    {"B/s", 0, 4, {"B/s", "KB/s", "MB/s", "GB/s", "TB/s"}},
+    {"hz", 0, 4, {" Hz", " kHz", " MHz", " GHz"}},
 };
 
-/* Three significant digits, or more where the steps run out. */
-static void append_scaled(struct text *text, const struct scale *scale, double value)
+static void append_scaled(struct text *text, const struct scale *scale, double value, double base)
 {
     size_t step = 0;
-    for (; value >= 999.5 && scale->steps[step + 1]; step++)
-        value /= 1000;
-    unsigned decimals = step ? (unsigned)(value < 99.95) + (unsigned)(value < 9.995) : 0;
+    for (; value >= base - 0.5 && scale->steps[step + 1]; step++)
+        value /= base;
+    unsigned decimals = step ? scale->digits - 3 + (value < 99.95) + (value < 9.995) : 0;
     pk_text_append_fixed(text, llround(value * (double)power_of_ten(decimals)), decimals);
-    text_add(text, " ");
     text_add(text, scale->steps[step]);
+}
+
+/* A mean to two decimals, or to three digits if it is small. */
+static void append_mean(struct text *text, int64_t value, unsigned decimals)
+{
+    unsigned dropped = 0;
+    while (decimals - dropped > 2 && value / power_of_ten(dropped) >= 1000)
+        dropped++;
+    pk_text_append_decimal(text, value_share(value, 1, power_of_ten(dropped)), decimals - dropped);
 }
 
 void pk_text_append_quantity(struct text *text, const profkit_metric *metric, int64_t value)
@@ -33,12 +43,21 @@ void pk_text_append_quantity(struct text *text, const profkit_metric *metric, in
     double size = (double)value / (double)power_of_ten(metric->decimals);
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         if (!strcmp(metric->unit, scales[i].unit) && size >= scales[i].least) {
-            append_scaled(text, &scales[i], size);
+            append_scaled(text, &scales[i], size, metric->is_binary ? 1024 : 1000);
             return;
         }
     }
-    pk_text_append_decimal(text, value, metric->decimals);
-    if (*metric->unit && strcmp(metric->unit, "count") != 0) {
+    bool is_level = !strcmp(metric->unit, "level"); /* nvprof's, from 0 to 10 */
+    if (is_level)
+        text_add(text, size < 0.5   ? "Idle ("
+                       : size < 3.5 ? "Low ("
+                       : size < 6.5 ? "Mid ("
+                       : size < 9.5 ? "High ("
+                                    : "Max (");
+    (metric->is_gauge ? append_mean : pk_text_append_decimal)(text, value, metric->decimals);
+    if (is_level || !strcmp(metric->unit, "percent")) {
+        text_add(text, is_level ? ")" : "%");
+    } else if (*metric->unit && strcmp(metric->unit, "count") != 0) {
         text_add(text, " ");
         pk_text_append_printable(text, metric->unit);
     }

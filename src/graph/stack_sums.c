@@ -1,7 +1,5 @@
 #include "graph/stack_sums.h"
 
-#include "graph/namesakes.h"
-
 /* Sums the frames by their keys into a new array. */
 static profkit_figures *sum_by_key(const struct pair_table *tree,
                                    const struct stack_weights *weights, const uint32_t *keys,
@@ -26,6 +24,10 @@ static profkit_figures *sum_by_key(const struct pair_table *tree,
         ok = (value_add(&sum->calls, weight->calls) && value_add(&sum->samples, weight->samples)) ||
              fail_overflow(error);
     }
+    /* A trace counts the calls of its ranges, and not those of the frames between them. */
+    for (size_t key = 0; ok && key < key_count; key++)
+        if (!sums[key].calls && sums[key].total)
+            sums[key].calls = PROFKIT_UNKNOWN;
     free(totals);
     if (ok)
         return sums;
@@ -46,18 +48,41 @@ static bool key_by_arc(struct pair_table *arcs, const struct pair_table *tree, u
     return true;
 }
 
+static bool key_by_function(struct stack_sums *sums, const profkit_profile *profile,
+                            const uint32_t *shown, bool split_api_calls, uint32_t *keys)
+{
+    const uint32_t count = (uint32_t)profile->functions.count;
+    for (size_t frame = 0; frame < profile->stacks.pairs.count; frame++) {
+        struct pair link = profile->stacks.pairs.items[frame];
+        keys[frame] = shown[link.to];
+        if (!split_api_calls || link.from == NO_ID ||
+            profile->functions.items[link.to].kind != PROFKIT_KIND_API)
+            continue;
+        uint32_t caller = keys[link.from] < count
+                              ? keys[link.from]
+                              : sums->api_calls.pairs.items[keys[link.from] - count].from;
+        uint32_t call = pair_intern(&sums->api_calls, (struct pair){caller, link.to});
+        if (call == NO_ID)
+            return false;
+        keys[frame] = count + call;
+    }
+    return true;
+}
+
 bool pk_stack_sums(struct stack_sums *sums, const profkit_profile *profile,
-                   const struct measure *measure, const uint32_t *twins, profkit_error *error)
+                   const struct measure *measure, const uint32_t *shown, bool split_api_calls,
+                   profkit_error *error)
 {
     const struct pair_table *tree = &profile->stacks;
-    if (!measure->stacks.frames.count)
-        return true;
     uint32_t *keys = allocate(tree->pairs.count, sizeof *keys);
-    if (!keys)
-        return fail_memory(error);
-    for (size_t frame = 0; frame < tree->pairs.count; frame++)
-        keys[frame] = shown_as(profile, twins, tree->pairs.items[frame].to);
-    sums->functions = sum_by_key(tree, &measure->stacks, keys, profile->functions.count, error);
+    bool ok = (keys && key_by_function(sums, profile, shown, split_api_calls, keys)) ||
+              fail_memory(error);
+    if (!ok || !measure->stacks.frames.count) {
+        free(keys);
+        return ok;
+    }
+    sums->functions = sum_by_key(tree, &measure->stacks, keys,
+                                 profile->functions.count + sums->api_calls.pairs.count, error);
     if (sums->functions && (key_by_arc(&sums->arcs, tree, keys) || fail_memory(error)))
         sums->arc_figures = sum_by_key(tree, &measure->stacks, keys, sums->arcs.pairs.count, error);
     free(keys);
@@ -66,6 +91,7 @@ bool pk_stack_sums(struct stack_sums *sums, const profkit_profile *profile,
 
 void pk_stack_sums_free(struct stack_sums *sums)
 {
+    pk_pair_table_free(&sums->api_calls);
     free(sums->functions);
     pk_pair_table_free(&sums->arcs);
     free(sums->arc_figures);

@@ -4,15 +4,18 @@
 
 #include "model/profile.h"
 
+/* A key is a function, or the number of functions plus the id of one of the `api_calls`. */
 struct stack_sums {
-    profkit_figures *functions; /* by function; NULL if the metric has no stacks */
-    struct pair_table arcs;     /* those from NO_ID lead to outermost frames */
+    struct pair_table api_calls; /* a caller and an API function, if those are split */
+    profkit_figures *functions;  /* by key; NULL if the metric has no stacks */
+    struct pair_table arcs;      /* those from NO_ID lead to outermost frames */
     profkit_figures *arc_figures;
 };
 
-/* Start with zeroed sums, and free them even if this fails. `twins` is as in namesakes.h. */
+/* Start with zeroed sums, and free them even if this fails. `shown` is as in namesakes.h. */
 bool pk_stack_sums(struct stack_sums *sums, const profkit_profile *profile,
-                   const struct measure *measure, const uint32_t *twins, profkit_error *error);
+                   const struct measure *measure, const uint32_t *shown, bool split_api_calls,
+                   profkit_error *error);
 void pk_stack_sums_free(struct stack_sums *sums);
 
 /* The tree is shared, so it has frames that only other metrics weigh. */

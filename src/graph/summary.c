@@ -1,31 +1,89 @@
 #include "graph/summary.h"
 
 #include "base/options.h"
+#include "graph/gauge.h"
 #include "model/measure.h"
 #include "model/order.h"
 
-/* Measured time is what users come for. Among the rest, the most samples say the most. */
+enum {
+    MOST_MAIN_METRICS = 4
+};
+
+/* Measured time is what users come for, and the GPU's above all. Gauges come last. */
+static int standing_of(const profkit_profile *profile, const struct measure *measure)
+{
+    if (measure->traits & TRAIT_GAUGE)
+        return 0;
+    if (strcmp(profile_string(profile, measure->unit), "ns") != 0 ||
+        measure->samples.count != PROFKIT_UNKNOWN)
+        return 1;
+    const char *name = profile_string(profile, measure->name);
+    return !strcmp(name, "gpu_time") ? 4 : !strcmp(name, "cpu_time") ? 2 : 3;
+}
+
+/* Among the rest, the most samples say the most. */
 static bool is_more_telling(const profkit_profile *profile, const struct measure *measure,
                             const struct measure *other)
 {
-    bool is_time = !strcmp(profile_string(profile, measure->unit), "ns");
-    bool other_is_time = !strcmp(profile_string(profile, other->unit), "ns");
-    int64_t samples = measure->samples.count, other_samples = other->samples.count;
-    if (is_time && samples == PROFKIT_UNKNOWN)
-        samples = INT64_MAX;
-    if (other_is_time && other_samples == PROFKIT_UNKNOWN)
-        other_samples = INT64_MAX;
-    return samples != other_samples ? samples > other_samples : is_time > other_is_time;
+    int order = COMPARE(standing_of(profile, measure), standing_of(profile, other));
+    order = order ? order : COMPARE(measure->samples.count, other->samples.count);
+    return order ? order > 0
+                 : !strcmp(profile_string(profile, measure->unit), "ns") >
+                       !strcmp(profile_string(profile, other->unit), "ns");
 }
 
-static size_t main_rank(const profkit_profile *profile, const struct order *order)
+static bool has_uncovered_part(const struct measure *measure, const bool *covered)
 {
+    for (uint32_t part = 0; part < measure->part_totals.count; part++)
+        if (!covered[part] && measure->part_totals.items[part] != PROFKIT_UNKNOWN)
+            return true;
+    return false;
+}
+
+/* Marks the most telling metric, then that of the parts that lack it, and so on. Gives the first.
+ */
+static bool mark_main_metrics(profkit_graph *graph, const struct order *order, size_t *first)
+{
+    const profkit_profile *profile = graph->profile;
     const struct measure *measures = profile->measures.items;
-    size_t best = 0;
-    for (size_t rank = 1; rank < order->count; rank++)
-        if (is_more_telling(profile, &measures[order->ids[rank]], &measures[order->ids[best]]))
-            best = rank;
-    return best;
+    bool *covered = allocate(profile->parts.count, sizeof *covered);
+    if (!covered)
+        return false;
+    for (size_t round = 0; round < MOST_MAIN_METRICS; round++) {
+        size_t best = NO_ID;
+        for (size_t rank = 0; rank < order->count; rank++)
+            if ((best == NO_ID || is_more_telling(profile, &measures[order->ids[rank]],
+                                                  &measures[order->ids[best]])) &&
+                has_uncovered_part(&measures[order->ids[rank]], covered))
+                best = rank;
+        if (best == NO_ID || (round && graph->metrics.items[best].is_gauge))
+            break;
+        *first = round ? *first : best;
+        graph->metrics.items[best].is_main = true;
+        for (uint32_t part = 0; part < profile->parts.count; part++)
+            covered[part] |=
+                measure_part_total(&measures[order->ids[best]], part) != PROFKIT_UNKNOWN;
+    }
+    free(covered);
+    return true;
+}
+
+static profkit_metric describe(const profkit_profile *profile, const struct measure *measure)
+{
+    profkit_metric metric = {profile_string(profile, measure->name),
+                             profile_string(profile, measure->unit),
+                             measure->decimals,
+                             measure->total,
+                             measure->samples.rounded ? PROFKIT_UNKNOWN : measure->samples.count,
+                             .is_gauge = measure->traits & TRAIT_GAUGE,
+                             .is_binary = measure->traits & TRAIT_BINARY};
+    if (!metric.is_gauge)
+        return metric;
+    metric.decimals = gauge_decimals(measure);
+    metric.total = 0;
+    for (size_t i = 0; i < measure->functions.count; i++)
+        metric.total += gauge_mean(measure, &measure->functions.items[i].figures);
+    return metric;
 }
 
 /* "cycles" is short for perf's "cycles:ppp", unless there are other cycles too. */
@@ -46,26 +104,24 @@ static const char *full_name(const profkit_graph *graph, const char *name)
 static bool list_metrics(profkit_graph *graph, const struct order *order)
 {
     const profkit_profile *profile = graph->profile;
-    for (size_t rank = 0; rank < order->count; rank++) {
-        const struct measure *measure = &profile->measures.items[order->ids[rank]];
-        profkit_metric metric = {
-            profile_string(profile, measure->name), profile_string(profile, measure->unit),
-            measure->decimals, measure->total,
-            measure->samples.rounded ? PROFKIT_UNKNOWN : measure->samples.count};
-        if (!array_push(&graph->metrics, metric))
+    for (size_t rank = 0; rank < order->count; rank++)
+        if (!array_push(&graph->metrics,
+                        describe(profile, &profile->measures.items[order->ids[rank]])))
             return false;
-    }
     return order->count ||
-           array_push(&graph->metrics, (profkit_metric){"time", "ns", 0, 0, PROFKIT_UNKNOWN});
+           array_push(&graph->metrics, (profkit_metric){"time", "ns", .samples = PROFKIT_UNKNOWN});
 }
 
 static bool pick_metric(profkit_graph *graph, const struct order *order, const char *name,
                         profkit_error *error)
 {
     profkit_metric *metrics = graph->metrics.items;
+    size_t main_rank = 0;
+    if (!mark_main_metrics(graph, order, &main_rank))
+        return fail_memory(error);
     const profkit_metric *picked = name ? pk_choose(metrics, graph->metrics.count, sizeof *metrics,
                                                     full_name(graph, name), "metric", error)
-                                        : &metrics[main_rank(graph->profile, order)];
+                                        : &metrics[main_rank];
     if (!picked)
         return false;
 
@@ -85,7 +141,10 @@ static bool list_parts(profkit_graph *graph)
     for (size_t rank = 0; ok && graph->measure && rank < order.count; rank++) {
         profkit_part_total part = {graph->profile->parts.items[order.ids[rank]].name,
                                    measure_part_total(graph->measure, order.ids[rank])};
-        ok = part.total == PROFKIT_UNKNOWN || array_push(&graph->parts, part);
+        bool has_metric = part.total != PROFKIT_UNKNOWN;
+        if (graph->metrics.items->is_gauge)
+            part.total = PROFKIT_UNKNOWN;
+        ok = !has_metric || array_push(&graph->parts, part);
     }
     pk_order_free(&order);
     return ok;

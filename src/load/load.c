@@ -1,7 +1,7 @@
 /* Loading a set of inputs so that every part counts once. */
 #include "base/natural.h"
 #include "base/options.h"
-#include "load/workers.h"
+#include "load/runs.h"
 #include "model/order.h"
 
 #include <sys/stat.h>
@@ -89,11 +89,12 @@ static void notify(const struct load *load, const char *message)
 /* Tells the caller what was left out. False if nothing could be read. */
 static bool report(const struct load *load)
 {
-    size_t skipped = 0, repeats = 0;
+    size_t skipped = 0, repeats = 0, companions = 0;
     const char *first_repeat = NULL;
     for (size_t i = 0; i < load->count; i++) {
         const struct task *task = &load->tasks[i];
         skipped += task->problem != NULL;
+        companions += task->is_companion;
         if (task->problem)
             notify(load, task->problem);
         else if (task->left_out && !repeats++)
@@ -106,7 +107,7 @@ static bool report(const struct load *load)
                      repeats);
         notify(load, notice.message);
     }
-    return !skipped || skipped < load->count ||
+    return !skipped || skipped + companions < load->count ||
            fail(load->error, PROFKIT_ERROR_INPUT, "none of the inputs could be read");
 }
 
@@ -134,7 +135,7 @@ static bool prepare(struct load *load, const profkit_inputs *inputs,
     for (; load->count < inputs->files.count; load->count++)
         load->tasks[load->count].input = &inputs->files.items[load->count];
     qsort(load->tasks, load->count, sizeof *load->tasks, compare_tasks);
-    return true;
+    return pk_join_runs(load->tasks, load->count) || fail_memory(load->error);
 }
 
 profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_options *options,

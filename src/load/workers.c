@@ -62,7 +62,8 @@ static void on_read(void *job, uint64_t bytes)
 static bool read_source(const struct job *job, const struct task *task,
                         const struct reading *reading)
 {
-    const struct format *format = pk_format_of(reading->source, job->format);
+    const struct format *format = pk_format_of(
+        reading->source, reading->companions ? pk_format_named("gpu-table", NULL) : job->format);
     if (format && !format->has_threads && selects_samples(job->options) && !task->input->required)
         return pk_source_fail(reading->source,
                               "a file in the %s format has no commands, "
@@ -77,6 +78,7 @@ static bool read_task(const struct job *job, struct task *task, struct reading *
     struct source *source = reading->source;
     profkit_part *part = reading->part;
     reading->name = task->input->path;
+    reading->companions = task->companion.next;
     bool ok = pk_source_open(source, reading->name, error) && read_source(job, task, reading);
     pk_source_close(source);
     if (!ok) {
@@ -108,7 +110,8 @@ static profkit_profile *work(struct job *job)
     profkit_part *part = profile ? profkit_part_new(profile, &error) : NULL;
     struct source source = {.on_read = job->options->progress ? on_read : NULL, .context = job};
     struct reader_cache cache = {0};
-    struct reading reading = {&source, part, NULL, job->options, job->threads_per_file, &cache};
+    struct reading reading = {&source,        part, NULL, job->options, job->threads_per_file,
+                              .cache = &cache};
     bool ok = part;
     if (ok)
         part->paths = (struct path_map){.rules = job->options->path_maps,
@@ -116,7 +119,8 @@ static profkit_profile *work(struct job *job)
     size_t next = 0;
     while (ok && (next = atomic_fetch_add(&job->next_task, 1)) < job->task_count) {
         struct task *task = &job->tasks[next];
-        ok = task->left_out || read_task(job, task, &reading, &error) || skip(job, task, &error);
+        ok = task->left_out || task->is_companion || read_task(job, task, &reading, &error) ||
+             skip(job, task, &error);
         if (job->options->progress)
             advance(job, 1, 0);
     }

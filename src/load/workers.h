@@ -7,9 +7,11 @@
 
 struct task {
     const struct input *input;
-    char *problem; /* why it was skipped, to be freed */
-    bool left_out; /* it is not to be read */
-    bool is_part;  /* it was read, and made one part under its own name */
+    char *problem;              /* why it was skipped, to be freed */
+    bool left_out;              /* it is not to be read */
+    bool is_part;               /* it was read, and made one part under its own name */
+    bool is_companion;          /* another task reads it */
+    struct companion companion; /* `next` starts the list of this task's own */
 };
 
 /* Reads the tasks in order and merges them. The error is that of the first that fails. */

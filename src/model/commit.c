@@ -157,7 +157,7 @@ static bool add_draft(const struct commit *commit, uint32_t metric)
     profkit_part *part = commit->part;
     struct draft *draft = &part->drafts.items[metric];
     struct measure *measure = pk_profile_measure(commit->profile, draft->name, draft->unit,
-                                                 draft->decimals, commit->error);
+                                                 draft->decimals, draft->traits, commit->error);
     if (!measure)
         return false;
     if (!value_scale(&draft->total, power_of_ten(measure->decimals - draft->decimals)))
@@ -172,6 +172,10 @@ static bool add_draft(const struct commit *commit, uint32_t metric)
         !tally_functions(commit, measure, draft) || !tally_stacks(commit, draft))
         return false;
 
+    for (size_t i = 0; i < draft->ranges.count; i++)
+        if (!pk_measure_widen(measure, draft->ranges.items[i].function,
+                              draft->ranges.items[i].range, commit->error))
+            return false;
     for (size_t i = 0; i < draft->functions.count; i++)
         settle(commit, measure, draft->functions.items[i].function, draft->total);
     for (size_t frame = 0; frame < draft->stacks.frames.count; frame++)
@@ -192,8 +196,6 @@ static bool add_part(struct commit *commit, const char *name, uint64_t fingerpri
     bool ok = (is_first_tree || commit->frames) &&
               pk_profile_add_part(profile, name, strlen(name), fingerprint) &&
               array_extend(&part->tallies, profile->functions.count);
-    for (size_t i = 0; ok && i < part->warnings.count; i++)
-        ok = pk_profile_add_warning(profile, part->warnings.items[i]);
     if (!ok)
         return fail_memory(commit->error);
     for (uint32_t metric = 0; metric < part->metric_count; metric++)
@@ -218,6 +220,9 @@ bool profkit_part_commit(profkit_part *part, const char *name, profkit_error *er
             fingerprint += add_up(part, &part->drafts.items[i]);
         }
     }
+    for (size_t i = 0; part->status == PROFKIT_OK && i < part->warnings.count; i++)
+        if (!pk_profile_add_warning(part->profile, part->warnings.items[i]))
+            pk_part_fail_memory(part);
     struct commit commit = {part, part->profile, error, (uint32_t)part->profile->parts.count, NULL};
     bool ok = part->status == PROFKIT_OK ? empty || add_part(&commit, name, fingerprint)
                                          : fail(error, part->status, "%s: %s", name, part->failure);

@@ -26,12 +26,18 @@ static bool scale_measure(struct measure *measure, int64_t factor)
         ok &= figures_scale(&measure->arc_figures.items[i], factor);
     for (size_t i = 0; i < measure->stacks.frames.count; i++)
         ok &= value_scale(&measure->stacks.frames.items[i].value, factor);
+    for (size_t i = 0; i < measure->ranges.count; i++)
+        ok &= range_scale(&measure->ranges.items[i], factor);
     return ok;
 }
 
 static bool adapt(const profkit_profile *profile, struct measure *measure, uint32_t unit,
-                  unsigned decimals, profkit_error *error)
+                  unsigned decimals, unsigned traits, profkit_error *error)
 {
+    if ((measure->traits ^ traits) & TRAIT_GAUGE)
+        return fail(error, PROFKIT_ERROR_MERGE, "the metric '%s' comes both as a sum and as a mean",
+                    profile_string(profile, measure->name));
+    measure->traits |= traits;
     if (measure->unit != unit)
         return fail(error, PROFKIT_ERROR_MERGE, "the metric '%s' comes both in %s and in %s",
                     profile_string(profile, measure->name), profile_string(profile, measure->unit),
@@ -44,15 +50,16 @@ static bool adapt(const profkit_profile *profile, struct measure *measure, uint3
 }
 
 struct measure *pk_profile_measure(profkit_profile *profile, uint32_t name, uint32_t unit,
-                                   unsigned decimals, profkit_error *error)
+                                   unsigned decimals, unsigned traits, profkit_error *error)
 {
     for (size_t i = 0; i < profile->measures.count; i++) {
         struct measure *measure = &profile->measures.items[i];
         if (measure->name == name)
-            return adapt(profile, measure, unit, decimals, error) ? measure : NULL;
+            return adapt(profile, measure, unit, decimals, traits, error) ? measure : NULL;
     }
-    if (!array_push(&profile->measures,
-                    (struct measure){.name = name, .unit = unit, .decimals = decimals}))
+    if (!array_push(
+            &profile->measures,
+            (struct measure){.name = name, .unit = unit, .decimals = decimals, .traits = traits}))
         return null_memory(error);
     return &profile->measures.items[profile->measures.count - 1];
 }
@@ -63,6 +70,7 @@ void pk_measure_free(struct measure *measure)
     free(measure->functions.items);
     pk_pair_table_free(&measure->arcs);
     free(measure->arc_figures.items);
+    free(measure->ranges.items);
     free(measure->stacks.frames.items);
 }
 
@@ -76,6 +84,15 @@ bool pk_measure_add_part(struct measure *measure, uint32_t part, int64_t total,
             return fail_memory(error);
     measure->part_totals.items[part] = total;
     return value_add(&measure->total, total) || fail_overflow(error);
+}
+
+bool pk_measure_widen(struct measure *measure, uint32_t function, struct range range,
+                      profkit_error *error)
+{
+    if (!array_extend(&measure->ranges, (size_t)function + 1))
+        return fail_memory(error);
+    range_widen(&measure->ranges.items[function], range);
+    return true;
 }
 
 profkit_figures *pk_measure_arc(struct measure *measure, struct pair ends)

@@ -6,7 +6,7 @@
 
 /* Finds or adds a metric, and gives it at least `decimals`. Valid until the next is added. */
 struct measure *pk_profile_measure(profkit_profile *profile, uint32_t name, uint32_t unit,
-                                   unsigned decimals, profkit_error *error);
+                                   unsigned decimals, unsigned traits, profkit_error *error);
 void pk_measure_free(struct measure *measure);
 
 /* Parts must come in the order of their ids. */
@@ -35,6 +35,14 @@ static inline const struct function_cost *measure_cost(const struct measure *mea
     static const struct function_cost nothing;
     return function < measure->functions.count ? &measure->functions.items[function] : &nothing;
 }
+
+static inline struct range measure_range(const struct measure *measure, uint32_t function)
+{
+    return function < measure->ranges.count ? measure->ranges.items[function] : (struct range){0};
+}
+
+bool pk_measure_widen(struct measure *measure, uint32_t function, struct range range,
+                      profkit_error *error);
 
 /* The figures of an arc, which start as zeros. Valid until the next call; NULL without memory. */
 profkit_figures *pk_measure_arc(struct measure *measure, struct pair ends);

@@ -86,6 +86,13 @@ static bool add_functions(const struct merge *merge, struct measure *into,
         add_spread(merge, &sum->self, cost.self);
         add_spread(merge, &sum->total, cost.total);
     }
+    for (size_t i = 0; i < from->ranges.count; i++) {
+        struct range range = from->ranges.items[i];
+        if (!range_scale(&range, factor))
+            return fail_overflow(merge->error);
+        if (!pk_measure_widen(into, merge->functions[i], range, merge->error))
+            return false;
+    }
     return true;
 }
 
@@ -109,7 +116,7 @@ static bool add_measure(const struct merge *merge, const struct measure *from)
 {
     struct measure *into =
         pk_profile_measure(merge->into, merge->strings[from->name], merge->strings[from->unit],
-                           from->decimals, merge->error);
+                           from->decimals, from->traits, merge->error);
     if (!into)
         return false;
     int64_t factor = power_of_ten(into->decimals - from->decimals);

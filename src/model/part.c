@@ -20,6 +20,7 @@ void profkit_part_free(profkit_part *part)
     for (size_t i = 0; i < part->drafts.count; i++) {
         free(part->drafts.items[i].functions.items);
         free(part->drafts.items[i].arcs.items);
+        free(part->drafts.items[i].ranges.items);
         free(part->drafts.items[i].stacks.frames.items);
     }
     free(part->drafts.items);
@@ -36,6 +37,7 @@ void profkit_part_discard(profkit_part *part)
     for (size_t i = 0; i < part->metric_count; i++) {
         struct draft *draft = &part->drafts.items[i];
         draft->functions.count = draft->arcs.count = draft->stacks.frames.count = 0;
+        draft->ranges.count = draft->traits = 0;
         draft->stacks = (struct stack_weights){.frames = draft->stacks.frames};
     }
     pk_pair_table_free(&part->stacks);
@@ -191,6 +193,8 @@ void pk_part_refine(profkit_part *part, uint32_t metric, unsigned decimals)
         ok &= figures_scale(&draft->arcs.items[i].figures, factor);
     for (size_t i = 0; i < draft->stacks.frames.count; i++)
         ok &= value_scale(&draft->stacks.frames.items[i].value, factor);
+    for (size_t i = 0; i < draft->ranges.count; i++)
+        ok &= range_scale(&draft->ranges.items[i].range, factor);
     if (!ok)
         pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
 }
@@ -215,6 +219,22 @@ void profkit_part_add_function(profkit_part *part, uint32_t metric, uint32_t fun
         require(part, figures->self >= 0, "a function's self value is unknown") &&
         !array_push(&part->drafts.items[metric].functions,
                     (struct draft_function){function, *figures}))
+        pk_part_fail_memory(part);
+}
+
+void profkit_part_add_gauge(profkit_part *part, uint32_t metric, uint32_t function,
+                            const profkit_gauge *gauge)
+{
+    require(part, 0 <= gauge->min && gauge->min <= gauge->max && gauge->launches > 0,
+            "a gauge needs launches, and extremes that are in order");
+    profkit_part_add_function(part, metric, function,
+                              &(profkit_figures){gauge->sum, gauge->sum, gauge->launches,
+                                                 PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, false});
+    if (part->status != PROFKIT_OK)
+        return;
+    struct draft *draft = &part->drafts.items[metric];
+    draft->traits |= TRAIT_GAUGE;
+    if (!array_push(&draft->ranges, (struct draft_range){function, {gauge->min, gauge->max, true}}))
         pk_part_fail_memory(part);
 }
 
@@ -261,7 +281,7 @@ void profkit_part_add_stack(profkit_part *part, uint32_t metric, uint32_t frame,
 bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error)
 {
     bool ok = true;
-    if (part->profile->parts.count || part->paths.rule_count) {
+    if (part->profile->parts.count || part->profile->warnings.count || part->paths.rule_count) {
         ok = pk_profile_merge(part->profile, profile, &part->paths, error);
     } else {
         profkit_profile empty = *part->profile;

@@ -25,12 +25,18 @@ struct draft_arc {
     profkit_figures figures;
 };
 
+struct draft_range {
+    uint32_t function;
+    struct range range;
+};
+
 /* What the part has of one metric, in order of arrival. Repeats add up. */
 struct draft {
     uint32_t name, unit;
-    unsigned decimals;
+    unsigned decimals, traits;
     ARRAY(struct draft_function) functions;
     ARRAY(struct draft_arc) arcs;
+    ARRAY(struct draft_range) ranges;
     struct stack_weights stacks;
     struct sample_count samples; /* as a summary states it; used if the entries do not say */
     int64_t total;               /* set by the commit */

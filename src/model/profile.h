@@ -43,16 +43,41 @@ struct sample_count {
     bool rounded;  /* as in "93K": good for ranking metrics, and not to be shown */
 };
 
+enum metric_trait {
+    TRAIT_GAUGE = 1 << 0,  /* its self values are sums over `calls` launches, shown as means */
+    TRAIT_BINARY = 1 << 1, /* its tool prints 1024 as K */
+};
+
+/* The extremes of a gauge over a function's launches. Zeroed, it holds none. */
+struct range {
+    int64_t min, max;
+    bool is_known;
+};
+
+static inline void range_widen(struct range *range, struct range more)
+{
+    if (range->is_known && more.is_known)
+        *range = (struct range){MIN(range->min, more.min), MAX(range->max, more.max), true};
+    else if (more.is_known)
+        *range = more;
+}
+
+static inline bool range_scale(struct range *range, int64_t factor)
+{
+    return value_scale(&range->min, factor) && value_scale(&range->max, factor);
+}
+
 /* All that the profile holds of one metric. */
 struct measure {
     uint32_t name, unit; /* string ids */
-    unsigned decimals;
+    unsigned decimals, traits;
     int64_t total;
     struct sample_count samples;
     ARRAY(int64_t) part_totals;            /* by part; unknown or missing where it has none */
     ARRAY(struct function_cost) functions; /* by function; missing ones cost nothing */
     struct pair_table arcs;                /* from caller to callee */
     ARRAY(profkit_figures) arc_figures;    /* by arc */
+    ARRAY(struct range) ranges;            /* of a gauge, by function */
 
     struct stack_weights stacks;
 };

@@ -1,6 +1,7 @@
 #include "render/captions.h"
 
 #include "base/decimal.h"
+#include "graph/names.h"
 #include "graph/quantity.h"
 #include "render/labels.h"
 
@@ -57,12 +58,6 @@ static void add_percent(struct text *text, const profkit_graph *graph, int64_t v
     text_add(text, "%");
 }
 
-static void add_calls(struct text *text, int64_t calls)
-{
-    pk_text_append_decimal(text, calls, 0);
-    text_add(text, "×");
-}
-
 static void add_total(struct text *text, const profkit_graph *graph, const profkit_figures *figures,
                       const profkit_picture_options *options)
 {
@@ -95,33 +90,70 @@ static void add_self(struct text *text, const profkit_graph *graph, const profki
     text_add(text, percent || value ? "\n" : "");
 }
 
-void pk_caption_node(struct text *text, const profkit_graph *graph, size_t node,
-                     const profkit_picture_options *options)
+static void add_metric_name(struct text *text, const profkit_graph *layer)
 {
-    const profkit_figures *figures = node_figures(graph, node);
+    pk_text_append_shortened(text, layer->metrics.items->name, LONGEST_METRIC);
+    text_add(text, ": ");
+}
+
+/* Among several metrics each is named, and a self cost of nothing is left out. */
+static void add_layer(struct text *text, const profkit_graph *layer, const profkit_figures *figures,
+                      const profkit_picture_options *options, bool is_alone)
+{
+    if (!is_alone)
+        add_metric_name(text, layer);
+    if (layer->metrics.items->is_gauge) {
+        pk_text_append_quantity(text, layer->metrics.items, figures->self);
+        text_add(text, "\n");
+        return;
+    }
+    size_t start = text->bytes.count;
     if (figures->total != PROFKIT_UNKNOWN)
-        add_total(text, graph, figures, options);
-    add_self(text, graph, figures, options);
+        add_total(text, layer, figures, options);
+    if (is_alone || figures->self || text->bytes.count == start)
+        add_self(text, layer, figures, options);
     if (options->show_samples && figures->samples != PROFKIT_UNKNOWN) {
         pk_text_append_count(text, (size_t)figures->samples, "sample");
         text_add(text, "\n");
     }
-    if (figures->calls != PROFKIT_UNKNOWN) {
-        add_calls(text, figures->calls);
-        text_add(text, "\n");
+}
+
+static void add_most_calls(struct text *text, int64_t calls)
+{
+    if (calls == PROFKIT_UNKNOWN)
+        return;
+    pk_text_append_decimal(text, calls, 0);
+    text_add(text, "×\n");
+}
+
+void pk_caption_node(struct text *text, const profkit_graph *graph, size_t node,
+                     const profkit_picture_options *options)
+{
+    int64_t calls = PROFKIT_UNKNOWN;
+    for (size_t i = 0; i < layer_count(graph); i++) {
+        const profkit_figures *figures = profkit_graph_layer_figures(graph, i, node);
+        if (!figures)
+            continue;
+        add_layer(text, layer_of(graph, i), figures, options, layer_count(graph) == 1);
+        calls = MAX(calls, figures->calls);
     }
+    add_most_calls(text, calls);
 }
 
 void pk_caption_edge(struct text *text, const profkit_graph *graph, const profkit_edge *edge)
 {
-    if (edge->figures.total != PROFKIT_UNKNOWN) {
-        add_percent(text, graph, edge->figures.total, edge->figures.estimated);
+    int64_t calls = PROFKIT_UNKNOWN;
+    for (size_t i = 0; i < layer_count(graph); i++) {
+        const profkit_figures *figures = pk_edge_figures_in(graph, i, edge);
+        calls = figures ? MAX(calls, figures->calls) : calls;
+        if (!figures || figures->total == PROFKIT_UNKNOWN)
+            continue;
+        if (layer_count(graph) > 1)
+            add_metric_name(text, layer_of(graph, i));
+        add_percent(text, layer_of(graph, i), figures->total, figures->estimated);
         text_add(text, "\n");
     }
-    if (edge->figures.calls != PROFKIT_UNKNOWN) {
-        add_calls(text, edge->figures.calls);
-        text_add(text, "\n");
-    }
+    add_most_calls(text, calls);
 }
 
 void pk_caption_group(struct text *text, const profkit_graph *graph, const char *module,
@@ -129,22 +161,28 @@ void pk_caption_group(struct text *text, const profkit_graph *graph, const char 
 {
     pk_text_append_shortened(text, module, LONGEST_METRIC);
     text_add(text, "  (");
-    add_percent(text, graph, self, false);
+    add_percent(text, layer_of(graph, 0), self, false);
     text_add(text, ")");
 }
 
 void pk_caption_total(struct text *text, const profkit_graph *graph)
 {
-    pk_text_append_shortened(text, graph->metrics.items->name, LONGEST_METRIC);
-    text_add(text, ": ");
-    pk_text_append_quantity(text, graph->metrics.items, graph_total(graph));
-    text_add(text, " in ");
-    pk_text_append_count(text, graph->parts.count, "part");
+    for (size_t i = 0; i < layer_count(graph); i++) {
+        const profkit_graph *layer = layer_of(graph, i);
+        text_add(text, i ? "; " : "");
+        add_metric_name(text, layer);
+        if (layer->metrics.items->is_gauge)
+            text_add(text, "means");
+        else
+            pk_text_append_quantity(text, layer->metrics.items, graph_total(layer));
+        text_add(text, " in ");
+        pk_text_append_count(text, layer->parts.count, "part");
+    }
 }
 
 static void add_inputs(struct text *text, const profkit_graph *graph, const char *title)
 {
-    size_t count = graph->parts.count;
+    size_t count = graph->parts.count; /* 0 in an overlay, whose layers have different parts */
     if (title) {
         pk_text_append_shortened(text, title, LONGEST_TITLE);
         text_add(text, "\n");
@@ -161,31 +199,56 @@ static void add_inputs(struct text *text, const profkit_graph *graph, const char
     text_add(text, "\n");
 }
 
+/* What the picture holds, and so what its legend has to explain. */
+struct contents {
+    int64_t self; /* in the first layer */
+    bool totals, calls, estimates, indirect_edges, device_nodes;
+};
+
+static struct contents survey(const profkit_graph *graph)
+{
+    struct contents contents = {0};
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        contents.device_nodes |= runs_on_device(node_function(graph, node));
+        for (size_t i = 0; i < layer_count(graph); i++) {
+            const profkit_figures *figures = profkit_graph_layer_figures(graph, i, node);
+            if (!figures)
+                continue;
+            contents.self += i ? 0 : figures->self;
+            contents.estimates |= figures->estimated;
+            contents.totals |= figures->total != PROFKIT_UNKNOWN;
+            contents.calls |= figures->calls != PROFKIT_UNKNOWN;
+        }
+    }
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        contents.indirect_edges |= graph->edges.items[i].indirect;
+        contents.estimates |= graph->edges.items[i].figures.estimated;
+    }
+    return contents;
+}
+
 void pk_caption_legend(struct text *text, const profkit_graph *graph,
                        const profkit_picture_options *options)
 {
-    int64_t shown = 0;
-    bool indirect = false, estimated = false, calls = false, totals = false;
-    for (size_t node = 0; node < graph->nodes.count; node++) {
-        shown += node_figures(graph, node)->self;
-        estimated |= node_figures(graph, node)->estimated;
-        totals |= node_figures(graph, node)->total != PROFKIT_UNKNOWN;
-        calls |= node_figures(graph, node)->calls != PROFKIT_UNKNOWN;
-    }
-    for (size_t i = 0; i < graph->edges.count; i++) {
-        indirect |= graph->edges.items[i].indirect;
-        estimated |= graph->edges.items[i].figures.estimated;
-    }
-
+    const struct contents has = survey(graph);
+    const profkit_graph *first = layer_of(graph, 0);
+    bool is_gauge = first->metrics.items->is_gauge;
     add_inputs(text, graph, options->title);
     pk_text_printf(text, "Shown: %zu of ", graph->nodes.count);
     pk_text_append_count(text, graph->function_count, "function");
-    text_add(text, ", whose self cost is ");
-    add_percent(text, graph, shown, false);
-    pk_text_printf(text, " of the total. Thresholds: nodes %g%%, edges %g%%\n",
-                   graph->node_threshold, graph->edge_threshold);
-    pk_text_printf(text, "Nodes: %s(self)%s. Bold: the %s%s%s\n", totals ? "total, " : "",
-                   calls ? ", calls" : "", graph->edges.count ? "hot path" : "costliest",
-                   indirect ? ". Dashes: through functions not shown" : "",
-                   estimated ? ". ~ marks an estimate" : "");
+    if (!is_gauge) {
+        text_add(text, ", whose self cost is ");
+        add_percent(text, first, has.self, false);
+        text_add(text, layer_count(graph) > 1 ? " of the first total" : " of the total");
+    }
+    pk_text_printf(text, ". Thresholds: nodes %g%%, edges %g%%\n", graph->node_threshold,
+                   graph->edge_threshold);
+    text_add(text, is_gauge     ? "Nodes: mean"
+                   : has.totals ? "Nodes: total, (self)"
+                                : "Nodes: (self)");
+    pk_text_printf(text, "%s. Bold: the %s%s%s%s\n", has.calls ? ", calls" : "",
+                   graph->edges.count ? "hot path" : "costliest",
+                   has.device_nodes ? ". Rounded: on the GPU" : "",
+                   has.indirect_edges ? ". Dashes: through functions not shown" : "",
+                   has.estimates ? ". ~ marks an estimate" : "");
 }

@@ -33,11 +33,11 @@ static void write_number(struct csv *csv, int64_t value, unsigned decimals)
     text_add(csv->out, ",");
 }
 
-static void write_value(struct csv *csv, int64_t value)
+static void write_value(struct csv *csv, const profkit_metric *metric, int64_t value)
 {
-    write_number(csv, value, csv->graph->metrics.items->decimals);
-    if (value != PROFKIT_UNKNOWN)
-        pk_text_append_percent(csv->out, csv->graph->metrics.items, value);
+    write_number(csv, value, metric->decimals);
+    if (value != PROFKIT_UNKNOWN && !metric->is_gauge)
+        pk_text_append_percent(csv->out, metric, value);
     text_add(csv->out, ",");
 }
 
@@ -50,14 +50,51 @@ static void write_function(struct csv *csv, uint32_t node)
     write_string(csv, function->module);
 }
 
-static void write_figures(struct csv *csv, const profkit_figures *figures)
+static void end_line(struct csv *csv)
 {
+    if (!csv->out->failed)
+        csv->out->bytes.items[csv->out->bytes.count - 1] = '\n';
+}
+
+static void write_headings(struct csv *csv)
+{
+    text_add(csv->out,
+             "calls,primitive_calls,self,self_percent,total,total_percent,unit,estimated,");
+    text_add(csv->out, layer_of(csv->graph, 0)->metrics.items->is_gauge ? "min,max," : "");
+    struct text heading = {0};
+    for (size_t i = 2; i < 2 * layer_count(csv->graph); i++) {
+        pk_text_printf(text_clear(&heading), "%s %s",
+                       layer_of(csv->graph, i / 2)->metrics.items->name, i % 2 ? "total" : "self");
+        write_string(csv, text_string(&heading));
+    }
+    csv->out->failed |= heading.failed;
+    text_free(&heading);
+    end_line(csv);
+}
+
+static void write_figures(struct csv *csv, const struct row *row)
+{
+    const profkit_metric *metric = layer_of(csv->graph, 0)->metrics.items;
+    const profkit_figures *figures = row->figures;
     write_number(csv, figures->calls, 0);
     write_number(csv, figures->primitive_calls, 0);
-    write_value(csv, figures->self);
-    write_value(csv, figures->total);
-    write_string(csv, csv->graph->metrics.items->unit);
-    text_add(csv->out, figures->estimated ? "true\n" : "false\n");
+    write_value(csv, metric, figures->self);
+    write_value(csv, metric, figures->total);
+    write_string(csv, metric->unit);
+    text_add(csv->out, figures->estimated ? "true," : "false,");
+    if (metric->is_gauge) {
+        int64_t min, max;
+        pk_row_range(csv->graph, 0, row, &min, &max);
+        write_number(csv, min, metric->decimals);
+        write_number(csv, max, metric->decimals);
+    }
+    for (size_t layer = 1; layer < layer_count(csv->graph); layer++) {
+        unsigned decimals = layer_of(csv->graph, layer)->metrics.items->decimals;
+        figures = pk_row_figures(csv->graph, layer, row);
+        write_number(csv, figures ? figures->self : PROFKIT_UNKNOWN, decimals);
+        write_number(csv, figures ? figures->total : PROFKIT_UNKNOWN, decimals);
+    }
+    end_line(csv);
 }
 
 bool pk_write_csv(struct table *table)
@@ -69,19 +106,18 @@ bool pk_write_csv(struct table *table)
     text_add(csv.out, of_edges ? "caller,caller_file,caller_line,caller_module,"
                                  "callee,callee_file,callee_line,callee_module,"
                                : "name,file,line,module,kind,");
-    text_add(csv.out,
-             "calls,primitive_calls,self,self_percent,total,total_percent,unit,estimated\n");
+    write_headings(&csv);
     for (size_t i = 0; written && i < table->rows.count; i++) {
         const struct row *row = &table->rows.items[i];
         if (!of_edges) {
             write_function(&csv, row->node);
             write_string(&csv, pk_kind_name(node_function(csv.graph, row->node)->kind));
-            write_figures(&csv, row->figures);
+            write_figures(&csv, row);
         } else if (row->edge && !written[row->edge - csv.graph->edges.items]) {
             written[row->edge - csv.graph->edges.items] = true;
             write_function(&csv, row->edge->caller);
             write_function(&csv, row->edge->callee);
-            write_figures(&csv, row->figures);
+            write_figures(&csv, row);
         }
         pk_table_flush(table);
     }

@@ -1,6 +1,7 @@
 #include "render/dot.h"
 
 #include "base/decimal.h"
+#include "graph/names.h"
 #include "render/captions.h"
 #include "render/groups.h"
 #include "render/labels.h"
@@ -97,7 +98,7 @@ static void write_header(struct drawing *drawing)
                    MIN(12 + nodes / 30 * 4, 40));
     text_add(dot, ", pad=0.2, nodesep=0.15");
     text_add(dot, drawing->crowded ? ", ranksep=0.45, mclimit=0.3" : ", ranksep=0.25");
-    if (drawing->groups.list.count > 1 && !drawing->graph->edges.count)
+    if (nodes > SHORTEST_ROW && !drawing->graph->edges.count)
         text_add(dot, ", pack=16, packmode=\"array_it\"");
     text_add(dot, nodes > LARGE_GRAPH ? ", nslimit=5];\n" : "];\n");
     text_add(dot, "  node [shape=box, style=filled, fontname=Arial, width=0, height=0, "
@@ -142,6 +143,8 @@ static void write_node(struct drawing *drawing, uint32_t node)
     write_color(dot, ", fillcolor=", shade.fill);
     write_color(dot, ", color=", hot ? 0 : shade.line);
     write_number(dot, ", fontsize=", font_size(share), 0);
+    if (runs_on_device(node_function(graph, node)))
+        text_add(dot, ", style=\"rounded,filled\", peripheries=2, margin=\"0.12,0.06\"");
     text_add(dot, shade.text ? ", fontcolor=white" : "");
     text_add(dot, hot ? ", penwidth=3];\n" : "];\n");
 }

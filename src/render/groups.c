@@ -25,8 +25,9 @@ static int compare_groups(const void *left, const void *right)
 static int64_t *sum_modules(const profkit_graph *graph)
 {
     const profkit_profile *profile = graph->profile;
+    graph = layer_of(graph, 0);
     int64_t *sums = allocate(profile->strings.strings.count, sizeof *sums);
-    for (size_t i = 0; sums && i < graph->measure->functions.count; i++)
+    for (size_t i = 0; sums && graph->measure && i < graph->measure->functions.count; i++)
         sums[profile->functions.items[i].module] += graph->measure->functions.items[i].self.sum;
     return sums;
 }

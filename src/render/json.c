@@ -60,7 +60,7 @@ static void write_statistic(struct json *json, const char *before, double value)
 
 static void write_summary(struct json *json)
 {
-    const profkit_graph *graph = json->graph;
+    const profkit_graph *graph = layer_of(json->graph, 0);
     write_string(json, "{\n  \"metric\": {\"name\": ", graph->metrics.items->name);
     write_string(json, ", \"unit\": ", graph->metrics.items->unit);
     text_add(json->out, "},\n  \"metrics\": [");
@@ -70,7 +70,7 @@ static void write_summary(struct json *json)
         write_string(json, ", \"unit\": ", metric->unit);
         write_number(json, ", \"total\": ", metric->total, metric->decimals);
         write_number(json, ", \"samples\": ", metric->samples, 0);
-        text_add(json->out, "}");
+        text_add(json->out, metric->is_gauge ? ", \"gauge\": true}" : "}");
     }
     write_value(json, "\n  ],\n  \"total\": ", graph_total(graph));
     text_add(json->out, ",\n  \"labels\": {},\n  \"parts\": [");
@@ -83,14 +83,41 @@ static void write_summary(struct json *json)
     }
 }
 
-static void write_figures(struct json *json, const profkit_figures *figures)
+static void write_layer(struct json *json, size_t layer, const struct row *row,
+                        const profkit_figures *figures)
 {
+    const profkit_metric *metric = layer_of(json->graph, layer)->metrics.items;
     write_number(json, ", \"calls\": ", figures->calls, 0);
     write_number(json, ", \"primitive_calls\": ", figures->primitive_calls, 0);
     write_number(json, ", \"samples\": ", figures->samples, 0);
-    write_value(json, ", \"self\": ", figures->self);
-    write_value(json, ", \"total\": ", figures->total);
+    write_number(json, ", \"self\": ", figures->self, metric->decimals);
+    write_number(json, ", \"total\": ", figures->total, metric->decimals);
     text_add(json->out, figures->estimated ? ", \"estimated\": true" : ", \"estimated\": false");
+    if (metric->is_gauge) {
+        int64_t min, max;
+        pk_row_range(json->graph, layer, row, &min, &max);
+        write_number(json, ", \"min\": ", min, metric->decimals);
+        write_number(json, ", \"max\": ", max, metric->decimals);
+    }
+}
+
+static void write_figures(struct json *json, struct row row)
+{
+    write_layer(json, 0, &row, row.figures);
+    if (!json->graph->layers.count)
+        return;
+    const char *before = "{\"name\": ";
+    text_add(json->out, ", \"metrics\": [");
+    for (size_t layer = 0; layer < layer_count(json->graph); layer++) {
+        const profkit_figures *figures = pk_row_figures(json->graph, layer, &row);
+        if (!figures)
+            continue;
+        write_string(json, before, layer_of(json->graph, layer)->metrics.items->name);
+        write_layer(json, layer, &row, figures);
+        text_add(json->out, "}");
+        before = ", {\"name\": ";
+    }
+    text_add(json->out, "]");
 }
 
 static void write_spread(struct json *json, const char *before, const profkit_spread *spread)
@@ -122,10 +149,11 @@ static void write_function(struct json *json, uint32_t node)
                  ", \"line\": ", function->line || is_built_in(function) ? function->line : -1, 0);
     write_string(json, ", \"module\": ", function->module);
     write_string(json, ", \"kind\": ", pk_kind_name(function->kind));
-    write_figures(json, node_figures(json->graph, node));
+    write_figures(json, pk_row(json->graph, node, NULL, OUTGOING));
 
     profkit_spread self, total;
-    if (profkit_graph_spread(json->graph, node, &self, &total)) {
+    if (profkit_graph_spread(layer_of(json->graph, 0), node_in(json->graph, 0, node), &self,
+                             &total)) {
         write_spread(json, ", \"spread\": {\"self\": ", &self);
         write_spread(json, ", \"total\": ", &total);
         text_add(json->out, "}}");
@@ -167,7 +195,7 @@ static void write_edges(struct json *json)
             continue;
         write_number(json, before, json->ids[edge->caller], 0);
         write_number(json, ", \"callee\": ", json->ids[edge->callee], 0);
-        write_figures(json, &edge->figures);
+        write_figures(json, pk_row(json->graph, edge->callee, edge, OUTGOING));
         text_add(json->out, edge->indirect ? ", \"indirect\": true}" : "}");
         pk_table_flush(json->table);
         before = ",\n    {\"caller\": ";
@@ -178,7 +206,7 @@ static void write_edges(struct json *json)
 bool pk_write_json(struct table *table)
 {
     const profkit_graph *graph = table->graph;
-    struct json json = {table, graph, &table->out, graph->metrics.items->decimals,
+    struct json json = {table, graph, &table->out, layer_of(graph, 0)->metrics.items->decimals,
                         .ids = pk_no_ids(graph->nodes.count)};
     if (!json.ids)
         return false;

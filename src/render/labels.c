@@ -2,11 +2,13 @@
 
 #include "graph/names.h"
 #include "render/places.h"
+#include "render/templates.h"
 
 enum {
     LINE_WIDTH = 36,
     NARROW_LINE_WIDTH = 20,
-    LONGEST_NAME = 140,
+    LONGEST_TEMPLATE = 88,
+    LONGEST_NAME = 160,
     LONGEST_PLACE = 72,
 };
 
@@ -34,16 +36,6 @@ void pk_text_append_shortened(struct text *text, const char *raw, size_t limit)
     memmove(head_end, tail, strlen(tail) + 1);
 }
 
-/* The length of "operator<<" or the like at `at`, whose brackets pair with nothing; else 0. */
-static size_t operator_length(const char *at)
-{
-    static const char word[] = "operator";
-    if (strncmp(at, word, strlen(word)) != 0)
-        return 0;
-    const char *symbol = at + strlen(word);
-    return strlen(word) + (strncmp(symbol, "()", 2) ? MIN(strspn(symbol, "<>=-"), 3) : 2);
-}
-
 /* Drops parameters, template arguments and a final const. Python's "<module>" stays. */
 static void strip(struct text *name)
 {
@@ -52,7 +44,7 @@ static void strip(struct text *name)
     char *start = name->bytes.items, *to = start;
     size_t depth = 0;
     for (const char *at = start; *at;) {
-        size_t length = operator_length(at);
+        size_t length = pk_operator_length(at);
         bool follows_word = to > start && !strchr(".:", to[-1]);
         if (!length && (*at == '(' || *at == '<') && (depth || follows_word)) {
             depth++;
@@ -98,15 +90,25 @@ static void add_lines(struct labeller *labeller, size_t limit)
     }
 }
 
-static void compose(struct labeller *labeller, const profkit_function *function, const char *path)
+static void compose(struct labeller *labeller, const profkit_function *function, const char *brief,
+                    const char *path)
 {
     text_clear(&labeller->label);
     pk_text_append_short_name(text_clear(&labeller->raw), function);
     if (labeller->options->strip)
         strip(&labeller->raw);
+    else if (brief)
+        text_add(text_clear(&labeller->raw), brief);
     add_lines(labeller, LONGEST_NAME);
     pk_text_append_place(text_clear(&labeller->raw), function, path);
     add_lines(labeller, LONGEST_PLACE);
+}
+
+static void add_caller(struct labeller *labeller, const profkit_profile *profile, uint32_t caller)
+{
+    text_add(text_clear(&labeller->raw), "in ");
+    text_add(&labeller->raw, profile_string(profile, profile->functions.items[caller].name));
+    add_lines(labeller, LINE_WIDTH);
 }
 
 /* Shortening can make two labels one. The later nodes are then numbered. */
@@ -127,12 +129,16 @@ bool pk_make_labels(struct string_table *labels, const profkit_graph *graph,
     struct labeller labeller = {.options = options};
     const char **paths = pk_shorten_paths(graph);
     uint32_t *repeats = allocate(graph->nodes.count, sizeof *repeats);
-    bool ok = paths && repeats;
+    struct short_names briefs;
+    bool ok = pk_shorten_templates(&briefs, graph, LONGEST_TEMPLATE) && paths && repeats;
     for (size_t node = 0; ok && node < graph->nodes.count; node++) {
-        compose(&labeller, node_function(graph, node), paths[node]);
+        compose(&labeller, node_function(graph, node), briefs.names[node], paths[node]);
+        if (graph->nodes.items[node].caller != NO_ID)
+            add_caller(&labeller, graph->profile, graph->nodes.items[node].caller);
         ok = !labeller.raw.failed && !labeller.shown.failed &&
              add_distinct(labels, &labeller.label, repeats);
     }
+    pk_short_names_free(&briefs);
     free(paths);
     free(repeats);
     text_free(&labeller.raw);

@@ -64,6 +64,37 @@ const char *pk_kind_name(profkit_kind kind)
     return names[kind];
 }
 
+const profkit_figures *pk_row_figures(const profkit_graph *graph, size_t layer,
+                                      const struct row *row)
+{
+    return row->edge ? pk_edge_figures_in(graph, layer, row->edge)
+                     : profkit_graph_layer_figures(graph, layer, row->node);
+}
+
+void pk_row_range(const profkit_graph *graph, size_t layer, const struct row *row, int64_t *min,
+                  int64_t *max)
+{
+    if (row->edge ||
+        !profkit_graph_range(layer_of(graph, layer), node_in(graph, layer, row->node), min, max))
+        *min = *max = PROFKIT_UNKNOWN;
+}
+
+/* What only other layers have adds nothing to the first one's sum, and has no mean there. */
+struct row pk_row(const profkit_graph *graph, uint32_t node, const profkit_edge *edge,
+                  enum direction direction)
+{
+    static const profkit_figures absent[] = {
+        {0, 0, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, false},
+        {PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN,
+         false},
+    };
+    struct row row = {node, edge, direction, NULL};
+    row.figures = pk_row_figures(graph, 0, &row);
+    if (!row.figures)
+        row.figures = &absent[layer_of(graph, 0)->metrics.items->is_gauge];
+    return row;
+}
+
 void pk_table_flush(struct table *table)
 {
     fwrite(text_string(&table->out), 1, table->out.bytes.count, table->stream);
@@ -102,6 +133,9 @@ static int compare_rows(const void *left, const void *right, void *context)
     int order = sorting->column == BY_NAME ? strcmp(node_function(sorting->graph, a->node)->name,
                                                     node_function(sorting->graph, b->node)->name)
                                            : COMPARE(value_b, value_a);
+    if (!order && sorting->graph->layers.count)
+        order = COMPARE(node_figures(sorting->graph, b->node)->self,
+                        node_figures(sorting->graph, a->node)->self);
     return order ? order : COMPARE(a->node, b->node);
 }
 
@@ -131,8 +165,7 @@ static bool find_functions(struct table *table, struct row *found)
         pk_text_printf(&pattern, "*%s*", filter);
     for (uint32_t node = 0; node < graph->nodes.count; node++)
         if (!filter || passes(node_function(graph, node), filter, text_string(&pattern), &name))
-            found[table->matching++] =
-                (struct row){.node = node, .figures = node_figures(graph, node)};
+            found[table->matching++] = pk_row(graph, node, NULL, OUTGOING);
     bool ok = !pattern.failed && !name.failed;
     text_free(&pattern);
     text_free(&name);
@@ -147,7 +180,7 @@ static bool add_edge_rows(struct table *table, uint32_t node, enum direction dir
     for (uint32_t i = lists->start[node]; i < lists->start[node + 1]; i++) {
         const profkit_edge *edge = &graph->edges.items[lists->links[i]];
         uint32_t other = direction == OUTGOING ? edge->callee : edge->caller;
-        if (!array_push(&table->rows, (struct row){other, edge, direction, &edge->figures}))
+        if (!array_push(&table->rows, pk_row(graph, other, edge, direction)))
             return false;
     }
     sort_rows(graph, table->rows.items + first, table->rows.count - first, BY_TOTAL);

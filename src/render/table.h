@@ -9,10 +9,10 @@
 
 /* A function, or one of the edges listed under it. */
 struct row {
-    uint32_t node;            /* the function, or the edge's other end */
-    const profkit_edge *edge; /* NULL for a function */
-    enum direction direction; /* of the edge */
-    const profkit_figures *figures;
+    uint32_t node;                  /* the function, or the edge's other end */
+    const profkit_edge *edge;       /* NULL for a function */
+    enum direction direction;       /* of the edge */
+    const profkit_figures *figures; /* in the first layer */
 };
 
 struct table {
@@ -23,6 +23,16 @@ struct table {
     FILE *stream;
     struct text out; /* not yet written */
 };
+
+/* NULL if the layer lacks the row's function or edge. */
+const profkit_figures *pk_row_figures(const profkit_graph *graph, size_t layer,
+                                      const struct row *row);
+/* Unknown unless the row is a function, and the layer a gauge that has it. */
+void pk_row_range(const profkit_graph *graph, size_t layer, const struct row *row, int64_t *min,
+                  int64_t *max);
+/* A row for an edge, or for a node if that is NULL. */
+struct row pk_row(const profkit_graph *graph, uint32_t node, const profkit_edge *edge,
+                  enum direction direction);
 
 /* Writes what is in `out`. */
 void pk_table_flush(struct table *table);

@@ -43,7 +43,7 @@ static bool try_demangler(demangler *demangle, const char *mangled, int flags, s
 }
 
 /* Rust goes first, as its older names are valid C++ too. */
-static bool demangle(struct text *text, struct span symbol)
+static bool demangle(struct text *text, struct span symbol, bool with_parameters)
 {
     if (symbol.length >= LONGEST_MANGLED ||
         !(span_starts_with(symbol, "_Z") || span_starts_with(symbol, "_R")))
@@ -51,15 +51,17 @@ static bool demangle(struct text *text, struct span symbol)
     char mangled[LONGEST_MANGLED];
     *(char *)mempcpy(mangled, symbol.text, symbol.length) = '\0';
     return try_demangler(rust_demangle_callback, mangled, DMGL_NO_OPTS, text) ||
-           try_demangler(cplus_demangle_v3_callback, mangled, DMGL_NO_OPTS, text);
+           try_demangler(cplus_demangle_v3_callback, mangled,
+                         with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS, text);
 }
 
 #else
 
-static bool demangle(struct text *text, struct span symbol)
+static bool demangle(struct text *text, struct span symbol, bool with_parameters)
 {
     (void)text;
     (void)symbol;
+    (void)with_parameters;
     return false;
 }
 
@@ -67,7 +69,13 @@ static bool demangle(struct text *text, struct span symbol)
 
 void pk_text_append_demangled(struct text *text, struct span symbol)
 {
-    if (!demangle(text, symbol))
+    if (!demangle(text, symbol, false))
+        pk_text_append(text, symbol.text, symbol.length);
+}
+
+void pk_text_append_signature(struct text *text, struct span symbol)
+{
+    if (!demangle(text, symbol, true))
         pk_text_append(text, symbol.text, symbol.length);
 }
 

@@ -121,7 +121,7 @@ def test_events_without_a_header_stay_apart():
 def test_a_group_of_unlike_events_has_only_shares():
     text = (PERF / "group-nochildren.txt").read_text().replace("task-clock", "cycles")
     view = view_of(text, "-m", "cycles")
-    assert view.json["metric"]["unit"] == "%"
+    assert view.json["metric"]["unit"] == "percent"
     assert view["heavy"]["self"] == pytest.approx(41.41, abs=0.011)
 
 

@@ -114,8 +114,7 @@ static void unpack(struct recording *recording, struct span packed)
 static void unpack(struct recording *recording, struct span packed)
 {
     (void)packed;
-    pk_source_fail(recording->source, "it was recorded with -z, and this profkit was built "
-                                      "without zstd; install libzstd-dev and build it again");
+    pk_fail_without(recording->source, "libzstd-dev");
 }
 
 #endif

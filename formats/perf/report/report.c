@@ -34,9 +34,10 @@ static uint32_t metric_of(const struct report *report, size_t index)
         pk_text_printf(&name, "event %zu", index + 1);
     if (name.failed)
         pk_part_fail_memory(report->reading->part);
-    uint32_t metric = profkit_part_metric(report->reading->part, text_string(&name),
-                                          member->is_in_shares ? "%" : pk_event_unit(member->name),
-                                          member->is_in_shares ? 2 : 0);
+    uint32_t metric =
+        profkit_part_metric(report->reading->part, text_string(&name),
+                            member->is_in_shares ? "percent" : pk_event_unit(member->name),
+                            member->is_in_shares ? 2 : 0);
     text_free(&name);
     return metric;
 }

@@ -1,0 +1,43 @@
+/* Hardware counters and gauges, summed by kernel before their precision is chosen. */
+#ifndef FORMATS_GPU_HARDWARE_H
+#define FORMATS_GPU_HARDWARE_H
+
+#include "base/decimal.h"
+#include "model/part.h"
+
+struct hardware_metric {
+    uint32_t unit; /* a string of the profile */
+    unsigned traits, decimals;
+};
+
+/* In billionths. */
+struct hardware_sum {
+    __int128_t sum, min, max;
+    int64_t launches;
+};
+
+/* Set `part`, and zero the rest. */
+struct hardware {
+    profkit_part *part;
+    struct string_table names;
+    ARRAY(struct hardware_metric) metrics; /* by name */
+    struct pair_table keys;                /* a metric and a function */
+    ARRAY(struct hardware_sum) sums;
+};
+
+/* What some launches had each, in units of `factor`. */
+struct observation {
+    struct decimal mean, min, max;
+    int64_t factor, launches;
+};
+
+/* NO_ID after a failure, which the others then take. */
+uint32_t pk_hardware_metric(struct hardware *hardware, struct span name, struct span unit,
+                            unsigned traits);
+/* Negative values, which tools print for what they could not measure, are left out. */
+void pk_hardware_add(struct hardware *hardware, uint32_t metric, uint32_t function,
+                     struct observation observation);
+/* Drafts the metrics, and frees all. */
+void pk_hardware_deliver(struct hardware *hardware);
+
+#endif

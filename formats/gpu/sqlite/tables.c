@@ -1,0 +1,86 @@
+/* No query touches the tables that hold a process's environment or command line. */
+#include "formats/gpu/sqlite/tables.h"
+
+#include "base/array.h"
+
+#define CUPTI(kind) "CUPTI_ACTIVITY_KIND_" kind
+/* A row of the table below, without `older_sql`. */
+#define QUERY(table, kind, naming, columns) \
+    table, PROFKIT_KIND_##kind, NAMING_##naming, "SELECT start, end, " columns " FROM " table
+
+static const struct query nsight_systems[] = {
+    {QUERY(CUPTI("KERNEL"), KERNEL, STRING, "globalPid, correlationId, demangledName"), NULL},
+    /* Without --cuda-graph-trace=node, a graph is all that is known of its kernels. */
+    {QUERY(CUPTI("GRAPH_TRACE"), KERNEL, STRING, "globalPid, correlationId, '[CUDA graph]'"), NULL},
+    {QUERY(CUPTI("MEMCPY"), MEMCPY, DIRECTION, "globalPid, correlationId, copyKind, bytes"), NULL},
+    {QUERY(CUPTI("MEMSET"), MEMSET, STRING, "globalPid, correlationId, 'Memset', bytes"), NULL},
+    {QUERY(CUPTI("RUNTIME"), API, STRING, "globalTid, correlationId, nameId, 0, callchainId"),
+     "SELECT start, end, globalTid, correlationId, nameId FROM " CUPTI("RUNTIME")},
+    /* Ranges that are pushed, or started; and the same from NVTXT files. */
+    {QUERY("NVTX_EVENTS", RANGE, STRING,
+           "globalTid, 0, coalesce(text, textId)") " WHERE eventType IN (59, 60, 70, 71)",
+     "SELECT start, end, globalTid, 0, text FROM NVTX_EVENTS WHERE eventType IN (59, 60)"},
+    {0},
+};
+
+static const struct query nvprof[] = {
+    {QUERY(CUPTI("CONCURRENT_KERNEL"), KERNEL, STRING, "0, correlationId, name"), NULL},
+    {QUERY(CUPTI("KERNEL"), KERNEL, STRING, "0, correlationId, name"), NULL},
+    {QUERY(CUPTI("MEMCPY"), MEMCPY, DIRECTION, "0, correlationId, copyKind, bytes"), NULL},
+    {QUERY(CUPTI("MEMCPY2"), MEMCPY, DIRECTION, "0, correlationId, copyKind, bytes"), NULL},
+    {QUERY(CUPTI("MEMSET"), MEMSET, STRING, "0, correlationId, 'Memset', bytes"), NULL},
+    {QUERY(CUPTI("RUNTIME"), API, RUNTIME_CALL, "0, correlationId, cbid, threadId"), NULL},
+    {QUERY(CUPTI("DRIVER"), API, DRIVER_CALL, "0, correlationId, cbid, threadId"), NULL},
+    /* A range is a start and an end with one id. Its object is a process and a thread, of 4 bytes
+       each. */
+    {CUPTI("MARKER"), PROFKIT_KIND_RANGE, NAMING_STRING,
+     "SELECT min(timestamp), max(timestamp), 0, 0, max(name), max(CASE WHEN flags & 2 THEN "
+     "substr(objectId, 5, 4) END) "
+     "FROM " CUPTI("MARKER") " WHERE flags & 6 GROUP BY id",
+     NULL},
+    {0},
+};
+
+/* Its correlation ids may all be 0. A launch and its kernel have one stack_id. */
+#define ROCPD(table, columns)                                           \
+    "SELECT t.start, t.end, t.pid, e.stack_id, " columns " FROM " table \
+    " t JOIN rocpd_event e ON e.id = t.event_id AND e.guid = t.guid"
+#define ROCPD_STRING(alias, id) \
+    " JOIN rocpd_string " alias " ON " alias ".id = " id " AND " alias ".guid = t.guid"
+#define ROCPD_KERNEL " JOIN rocpd_info_kernel_symbol k ON k.id = t.kernel_id AND k.guid = t.guid"
+#define ROCPD_REGIONS(name)               \
+    ROCPD("rocpd_region", name ", t.tid") \
+    ROCPD_STRING("n", "t.name_id") ROCPD_STRING("c", "e.category_id")
+
+static const struct query rocpd[] = {
+    {"rocpd_kernel_dispatch", PROFKIT_KIND_KERNEL, NAMING_STRING,
+     ROCPD("rocpd_kernel_dispatch", "k.display_name") ROCPD_KERNEL, NULL},
+    {"rocpd_memory_copy", PROFKIT_KIND_MEMCPY, NAMING_STRING,
+     ROCPD("rocpd_memory_copy", "n.string, t.size") ROCPD_STRING("n", "t.name_id"), NULL},
+    {"rocpd_region", PROFKIT_KIND_API, NAMING_STRING,
+     ROCPD_REGIONS("n.string") " WHERE c.string NOT LIKE 'MARKER%'", NULL},
+    {"rocpd_region", PROFKIT_KIND_RANGE, NAMING_STRING,
+     ROCPD_REGIONS("coalesce(json_extract(e.extdata, '$.message'), n.string)") " WHERE c.string "
+                                                                               "LIKE 'MARKER%'",
+     ROCPD_REGIONS("n.string") " WHERE c.string LIKE 'MARKER%'"},
+    {0},
+};
+
+const struct schema *pk_schema(size_t index)
+{
+    static const struct schema schemas[] = {
+        {"StringIds", "SELECT id, value FROM StringIds",
+         "SELECT id, symbol, module, unresolved FROM CUDA_CALLCHAINS ORDER BY id DESC, stackDepth "
+         "DESC",
+         .has_global_ids = true, .queries = nsight_systems},
+        {"StringTable", "SELECT _id_, value FROM StringTable", .queries = nvprof},
+        {"rocpd_kernel_dispatch",
+         .counters =
+             "SELECT k.display_name, i.name, sum(p.value) FROM rocpd_kernel_dispatch t" ROCPD_KERNEL
+             " JOIN rocpd_pmc_event p ON p.event_id = t.event_id AND p.guid = t.guid"
+             " JOIN rocpd_info_pmc i ON i.id = p.pmc_id AND i.guid = t.guid GROUP BY t.guid, t.id, "
+             "i.name",
+         .ranges_correlate = true, .queries = rocpd},
+    };
+    return index < COUNT_OF(schemas) ? &schemas[index] : NULL;
+}

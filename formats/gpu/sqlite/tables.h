@@ -1,0 +1,47 @@
+/* The tables of GPU tools' SQLite files, as queries that give one shape of row. */
+#ifndef FORMATS_GPU_SQLITE_TABLES_H
+#define FORMATS_GPU_SQLITE_TABLES_H
+
+#include <profkit/profile.h>
+
+enum query_column {
+    QUERY_START,
+    QUERY_END,
+    QUERY_PROCESS, /* on the host in Nsight Systems, this is the thread too */
+    QUERY_CORRELATION,
+    QUERY_NAME,
+    QUERY_DETAIL, /* the bytes of a copy, or the thread of a span */
+    QUERY_CHAIN,
+};
+
+/* What a number in the name column stands for. */
+enum naming {
+    NAMING_STRING,
+    NAMING_DIRECTION,
+    NAMING_RUNTIME_CALL,
+    NAMING_DRIVER_CALL,
+};
+
+struct query {
+    const char *table; /* a file need not have it */
+    profkit_kind kind;
+    enum naming naming;
+    const char *sql, *older_sql; /* the second is for a table without the newer columns */
+};
+
+struct schema {
+    const char *mark;     /* a table that every such file has */
+    const char *strings;  /* ids and texts */
+    const char *chains;   /* id, symbol, library and whether it is unresolved; outermost first */
+    const char *counters; /* kernel, counter and value */
+    bool has_global_ids;  /* a process and a thread in one number */
+    bool ranges_correlate;
+    const struct query *queries; /* up to one without a table */
+};
+
+/* NULL past the last. */
+const struct schema *pk_schema(size_t index);
+/* The name for one of CUPTI's callback ids, or NULL. */
+const char *pk_callback_name(bool is_of_driver, int64_t id);
+
+#endif

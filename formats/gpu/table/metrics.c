@@ -1,0 +1,121 @@
+/* Rows with hardware metrics: one in a row, or one in each of many columns. */
+#include "base/scan.h"
+#include "formats/gpu/table/table.h"
+
+static bool is_duration(struct span name, const struct unit *unit)
+{
+    return (span_is(name, "Duration") || span_is(name, "gpu__time_duration.sum")) &&
+           !strcmp(unit->name, "ns");
+}
+
+static void add(struct table *table, struct span name, const struct unit *unit, uint32_t kernel,
+                struct observation observation)
+{
+    const struct dialect *dialect = table->header.dialect;
+    unsigned traits =
+        (dialect->has_gauges ? TRAIT_GAUGE : 0) | (dialect->is_nvprof ? TRAIT_BINARY : 0);
+    observation.factor = unit->factor;
+    pk_hardware_add(&table->hardware,
+                    pk_hardware_metric(&table->hardware, name, span_of(unit->name), traits), kernel,
+                    observation);
+    struct device_work work = {kernel, .count = 1};
+    if (is_duration(name, unit) && table->timed_launch != table->launch &&
+        pk_decimal_scale(observation.mean, unit->factor, &work.time) && work.time >= 0) {
+        table->timed_launch = table->launch;
+        pk_trace_add_device(&table->trace, 0, 0, work);
+    }
+}
+
+/* Values such as "n/a", "CachePreferNone" or a version are no figures. */
+static void add_wide(struct table *table, uint32_t kernel)
+{
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const struct column *column = &table->columns.items[i];
+        struct decimal value;
+        struct span rest;
+        if (column->is_wide && pk_quantity(cell_at(table, i), table->decimal_mark, &value, &rest) &&
+            !rest.length)
+            add(table, span_of(string_text(&table->strings, column->title)), &column->unit, kernel,
+                (struct observation){value, value, value, .launches = 1});
+    }
+}
+
+/*
+ * The first section that has a name keeps it. Another section's is left out if it only repeats the
+ * value, and else has that section after its name. False if it is to be left out.
+ */
+static bool name_metric(struct table *table, struct decimal value, struct text *name)
+{
+    struct span metric = cell_of(table, ROLE_METRIC), place = cell_of(table, ROLE_LABEL);
+    place = place.length ? place : cell_of(table, ROLE_SECTION);
+    pk_text_append(name, metric.text, metric.length);
+    uint32_t id = pk_table_string(table, metric), place_id = 1 + pk_table_string(table, place);
+    if (!has_column(table, ROLE_LAUNCH))
+        return true;
+    if (!array_extend(&table->metrics, (size_t)id + 1))
+        return pk_source_fail_memory(table->source);
+    struct reading_of_metric *last = &table->metrics.items[id];
+    if (last->launch == table->launch && last->value.digits == value.digits &&
+        last->value.decimals == value.decimals)
+        return false;
+    if (!last->place || (last->place == place_id && last->launch != table->launch))
+        *last = (struct reading_of_metric){place_id, table->launch, value};
+    else
+        pk_text_printf(name, " (%.*s)", (int)place.length, place.text);
+    return true;
+}
+
+/* nvprof chooses a prefix for each value, so an extreme is brought to the mean's. */
+static struct decimal extreme_of(const struct table *table, enum role role, struct decimal mean,
+                                 const struct unit *unit)
+{
+    struct decimal value;
+    struct span suffix;
+    if (!pk_quantity(cell_of(table, role), table->decimal_mark, &value, &suffix))
+        return mean;
+    int64_t factor = pk_unit(suffix, thousand_of(table)).factor;
+    if (factor != unit->factor &&
+        !pk_decimal_scale(value,
+                          value_share(1000000, MIN(factor, unit->factor), unit->factor) *
+                              MAX(factor / unit->factor, 1),
+                          &value.digits))
+        return mean;
+    value.decimals = factor != unit->factor ? 6 : value.decimals;
+    return value;
+}
+
+static void add_long(struct table *table, uint32_t kernel)
+{
+    struct observation observation = {.launches = 1};
+    struct span suffix;
+    if (!cell_of(table, ROLE_METRIC).length ||
+        !pk_quantity(cell_of(table, ROLE_VALUE), table->decimal_mark, &observation.mean, &suffix) ||
+        (suffix.length && !table->header.dialect->is_nvprof))
+        return;
+    if (has_column(table, ROLE_COUNT) &&
+        !span_to_integer(cell_of(table, ROLE_COUNT), &observation.launches))
+        pk_source_fail(table->source, "line %zu: the invocations are no whole number",
+                       table->source->line);
+    struct unit unit =
+        pk_unit(suffix.length ? suffix : cell_of(table, ROLE_UNIT), thousand_of(table));
+    observation.min = extreme_of(table, ROLE_MIN, observation.mean, &unit);
+    observation.max = extreme_of(table, ROLE_MAX, observation.mean, &unit);
+    struct text name = {0};
+    if (name_metric(table, observation.mean, &name))
+        add(table, text_span(&name), &unit, kernel, observation);
+    if (name.failed)
+        pk_source_fail_memory(table->source);
+    text_free(&name);
+}
+
+void pk_table_add_metrics(struct table *table)
+{
+    struct span launch = cell_of(table, ROLE_LAUNCH);
+    if (!table->launch || table->header.dialect->wide ||
+        !span_equals(launch, text_span(&table->launch_id))) {
+        table->launch++;
+        pk_text_append(text_clear(&table->launch_id), launch.text, launch.length);
+    }
+    (table->header.dialect->wide ? add_wide : add_long)(
+        table, pk_table_kernel(table, cell_of(table, ROLE_NAME)));
+}

@@ -1,0 +1,215 @@
+/* GPU tools' tables, as CSV or as text: finding their headers and rows among other lines. */
+#include "formats/gpu/table/table.h"
+
+#include "base/scan.h"
+
+enum {
+    LINES_FOR_THE_MARK = 500
+};
+
+uint32_t pk_table_string(struct table *table, struct span text)
+{
+    uint32_t id = pk_string_intern(&table->strings, text.text, text.length);
+    return id == NO_ID ? pk_source_fail_memory(table->source) : id;
+}
+
+uint32_t pk_table_kernel(struct table *table, struct span name)
+{
+    uint32_t id = pk_table_string(table, name);
+    if (!array_extend(&table->kernels, (size_t)id + 1)) {
+        pk_source_fail_memory(table->source);
+        return NO_ID;
+    }
+    if (!table->kernels.items[id])
+        table->kernels.items[id] =
+            1 + pk_trace_function(table->trace.contexts.part, PROFKIT_KIND_KERNEL, name);
+    return table->kernels.items[id] - 1;
+}
+
+/* The first numbers that show it decide; "1,234" alone does not. A name's commas are no evidence.
+ */
+static char find_decimal_mark(struct span text, char separator)
+{
+    const char between[] = {separator, '\0'};
+    size_t points = 0, commas = 0;
+    for (size_t i = 0; i < LINES_FOR_THE_MARK && text.length; i++) {
+        struct span line = take_line(&text);
+        while (line.length) {
+            bool is_quoted = take_prefix(&line, "\"");
+            char mark = pk_decimal_mark(span_trim(take_until(&line, is_quoted ? "\"" : between)));
+            points += mark == '.';
+            commas += mark == ',';
+        }
+    }
+    return commas > points || (separator == ';' && !points) ? ',' : '.';
+}
+
+static void start_table(struct table *table)
+{
+    table->columns.count = 0;
+    if (!array_extend(&table->columns, table->header.width))
+        pk_source_fail_memory(table->source);
+    for (size_t i = 0; i < table->columns.count; i++) {
+        struct span title = cell_at(table, i), unit = pk_take_unit(&title);
+        table->columns.items[i] = (struct column){pk_table_string(table, title),
+                                                  pk_is_wide_column(table->header.dialect, title),
+                                                  pk_unit(unit, thousand_of(table))};
+    }
+    table->decimal_mark = find_decimal_mark(source_peek(table->source), table->header.separator);
+    table->rows = 0;
+    text_clear(&table->launch_id);
+}
+
+/* What nvprof and nsys say between their tables. True if the line is such. */
+static bool follow_sections(struct table *table, struct span line)
+{
+    line = span_trim(line);
+    take_prefix(&line, "\"");
+    if (span_starts_with(line, "Processing [") || span_starts_with(line, "** ")) {
+        table->header.dialect = NULL;
+        return true;
+    }
+    if (!span_starts_with(line, "=="))
+        return false;
+    bool has_calls = span_find(line, "API calls:");
+    if (has_calls || span_find(line, " result:")) {
+        table->header.dialect = NULL;
+        table->is_muted = span_find(line, "NVTX result:") || span_find(line, "OpenACC");
+        table->last_kind = has_calls ? PROFKIT_KIND_API : PROFKIT_KIND_KERNEL;
+    }
+    return true;
+}
+
+static bool split_row(struct table *table, struct span line)
+{
+    const struct header *header = &table->header;
+    if (header->separator != GAPS)
+        return pk_split_csv(&table->cells, line, header->separator, table->source);
+    /* Only a block's first row has the type. */
+    bool lacks_type = header->columns[ROLE_TYPE] == 0 && is_digit(*span_trim(line).text);
+    pk_split_simply(&table->cells, line, GAPS, header->width - lacks_type);
+    if (lacks_type && array_push(&table->cells.list, span_of(""))) {
+        struct span *cells = table->cells.list.items;
+        memmove(cells + 1, cells, (table->cells.list.count - 1) * sizeof *cells);
+        cells[0] = span_of("");
+    }
+    return true;
+}
+
+static bool has_a_number(const struct table *table)
+{
+    struct decimal number;
+    struct span unit;
+    for (size_t i = 0; i < table->cells.list.count; i++)
+        if (pk_quantity(cell_at(table, i), table->decimal_mark, &number, &unit) &&
+            !span_has(unit, ' '))
+            return true;
+    return false;
+}
+
+static size_t columns_needed(const struct header *header)
+{
+    size_t needed = 0;
+    for (enum role role = 0; role < ROLE_TOTAL; role++)
+        needed = header->columns[role] == NO_ID ? needed : MAX(needed, header->columns[role] + 1UL);
+    return needed;
+}
+
+static void read_row(struct table *table, bool terminated)
+{
+    struct source *source = table->source;
+    const struct dialect *dialect = table->header.dialect;
+    size_t count = table->cells.list.count;
+    if (!has_a_number(table)) {
+        /* Units are in a row of their own, straight after the header. */
+        for (size_t i = 0; !table->rows && count > 2 && !cell_of(table, ROLE_NAME).length &&
+                           i < table->columns.count;
+             i++)
+            if (cell_at(table, i).length)
+                table->columns.items[i].unit = pk_unit(cell_at(table, i), thousand_of(table));
+        return;
+    }
+    /* Nsight Compute leaves the last cells of a row out. */
+    bool may_be_short = has_column(table, ROLE_UNIT) && terminated;
+    if (count < (may_be_short ? columns_needed(&table->header) : table->header.width) &&
+        (count > 2 || !terminated)) {
+        pk_source_fail(source, "line %zu: the row has %zu of its %zu cells; is the file cut short?",
+                       source->line, count, table->header.width);
+        return;
+    }
+    if (count <= 2)
+        return;
+    table->rows++;
+    if (has_column(table, ROLE_TIME) || has_column(table, ROLE_END))
+        pk_table_add_work(table);
+    if (has_column(table, ROLE_METRIC) || dialect->wide)
+        pk_table_add_metrics(table);
+}
+
+static void read_source(struct table *table, struct source *source)
+{
+    table->source = source;
+    table->header.dialect = NULL;
+    table->last_kind = PROFKIT_KIND_KERNEL;
+    bool has_header = false, terminated;
+    for (struct span line; !source->failed && pk_source_line(source, &line, &terminated);) {
+        if (!span_trim(line).length || follow_sections(table, line) || table->is_muted)
+            continue;
+        if (pk_parse_header(&table->header, line, &table->cells)) {
+            has_header = true;
+            start_table(table);
+        } else if (table->header.dialect && split_row(table, line)) {
+            read_row(table, terminated);
+        }
+        if (table->cells.out_of_memory)
+            pk_source_fail_memory(source);
+    }
+    if (!has_header)
+        pk_source_fail(source, "offset 0: no line is the header of a GPU tool's table");
+    if (span_ends_with(span_of(source->name), "marker_api_stats.csv") ||
+        span_ends_with(span_of(source->name), "domain_stats.csv"))
+        pk_source_fail(source, "these sums overlap; give the trace files of the run instead");
+}
+
+bool pk_gpu_table_read(const struct reading *reading)
+{
+    struct table table = {.hardware.part = reading->part};
+    pk_trace_start(&table.trace, reading->part);
+    read_source(&table, reading->source);
+    struct source other = {0};
+    for (const struct companion *file = reading->companions; file && !reading->source->failed;
+         file = file->next) {
+        if (pk_source_open(&other, file->path, reading->source->error))
+            read_source(&table, &other);
+        reading->source->failed = other.failed;
+        pk_source_close(&other);
+    }
+    pk_source_free(&other);
+    if (table.has_rounded_times)
+        pk_part_warn(reading->part,
+                     "%s: its timestamps were rounded, as by a spreadsheet, so its times are lost",
+                     reading->source->name);
+
+    bool has_metrics = table.hardware.sums.count;
+    pk_hardware_deliver(&table.hardware);
+    pk_cells_free(&table.cells);
+    pk_string_table_free(&table.strings);
+    free(table.columns.items);
+    free(table.kernels.items);
+    free(table.metrics.items);
+    text_free(&table.launch_id);
+    return pk_finish_trace(reading, &table.trace, !has_metrics);
+}
+
+bool pk_gpu_table_recognise(struct source *source)
+{
+    struct cells cells = {0};
+    struct header header;
+    bool found = false;
+    struct span rest = source_peek(source);
+    take_prefix(&rest, "\xef\xbb\xbf");
+    while (rest.length && !found)
+        found = pk_parse_header(&header, take_line(&rest), &cells);
+    pk_cells_free(&cells);
+    return found;
+}

@@ -1,0 +1,143 @@
+/* The text tables of rocprof-sys, such as wall_clock.txt: a tree in preorder, with inclusive sums.
+ */
+#include "base/scan.h"
+#include "formats/gpu/gpu.h"
+#include "formats/gpu/quantities.h"
+
+/* Labels hold bars, so cells are counted from the right. */
+enum column {
+    COLUMN_COUNT,
+    COLUMN_DEPTH,
+    COLUMN_METRIC,
+    COLUMN_UNITS,
+    COLUMN_SUM,
+    COLUMN_TOTAL,
+    MOST_COLUMNS = 32,
+};
+
+struct level {
+    uint32_t thread, frame, metric;
+    int64_t depth, calls;
+    int64_t self; /* what its children have left of its sum */
+};
+
+struct tree {
+    struct source *source;
+    profkit_part *part;
+    size_t width;                 /* the cells after the label, or 0 before the header */
+    size_t columns[COLUMN_TOTAL]; /* from the right */
+    ARRAY(struct level) levels;
+};
+
+static struct span take_last_cell(struct span *line)
+{
+    const char *bar = memrchr(line->text, '|', line->length);
+    struct span cell = bar ? span_between(bar + 1, span_end(*line)) : *line;
+    line->length -= cell.length + (bar != NULL);
+    return span_trim(cell);
+}
+
+static bool parse_header(struct tree *tree, struct span line)
+{
+    static const char *const titles[COLUMN_TOTAL] = {"COUNT", "DEPTH", "METRIC", "UNITS", "SUM"};
+    line = span_trim(line);
+    size_t found = 0;
+    if (!take_suffix(&line, "|") || !span_find(line, " LABEL "))
+        return false;
+    for (size_t i = 0; line.length && i < MOST_COLUMNS; i++) {
+        struct span title = take_last_cell(&line);
+        for (size_t column = 0; column < COLUMN_TOTAL; column++) {
+            if (span_is(title, titles[column])) {
+                tree->columns[column] = i;
+                found |= 1U << column;
+            }
+        }
+        if (span_is(title, "LABEL") && found == (1U << COLUMN_TOTAL) - 1) {
+            tree->width = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void close_from(struct tree *tree, int64_t depth)
+{
+    for (; tree->levels.count && tree->levels.items[tree->levels.count - 1].depth >= depth;
+         tree->levels.count--) {
+        const struct level *level = &tree->levels.items[tree->levels.count - 1];
+        profkit_part_add_stack(tree->part, level->metric, level->frame, level->self, level->calls,
+                               PROFKIT_UNKNOWN);
+    }
+}
+
+/* A thread is listed under what started it, but runs beside that: it becomes a root. */
+static void add_level(struct tree *tree, struct level level, struct span label)
+{
+    close_from(tree, level.depth);
+    level.thread = pk_part_string(tree->part, span_trim(take_until(&label, ">>>")));
+    label = span_trim(label);
+    take_prefix(&label, "|_");
+    struct level *parent = tree->levels.count ? &tree->levels.items[tree->levels.count - 1] : NULL;
+    if (parent && parent->thread == level.thread) {
+        level.self = MIN(level.self, parent->self);
+        parent->self -= level.self;
+    } else {
+        parent = NULL;
+    }
+    uint32_t function =
+        part_function(tree->part, &(struct function){.name = pk_part_string(tree->part, label)});
+    level.frame = profkit_part_frame(tree->part, parent ? parent->frame : NO_ID, function);
+    if (!array_push(&tree->levels, level))
+        pk_part_fail_memory(tree->part);
+}
+
+static void read_row(struct tree *tree, struct span line)
+{
+    struct span cells[MOST_COLUMNS], rest;
+    bool is_whole = take_suffix(&line, "|");
+    for (size_t i = 0; i < tree->width; i++)
+        cells[i] = take_last_cell(&line);
+    struct unit unit = pk_unit(cells[tree->columns[COLUMN_UNITS]], 1000);
+    struct level level;
+    struct decimal sum;
+    if (!is_whole || !span_find(line, ">>>") ||
+        !span_to_integer(cells[tree->columns[COLUMN_COUNT]], &level.calls) ||
+        !span_to_integer(cells[tree->columns[COLUMN_DEPTH]], &level.depth) ||
+        !pk_quantity(cells[tree->columns[COLUMN_SUM]], '.', &sum, &rest) ||
+        !pk_decimal_scale(sum, unit.factor, &level.self)) {
+        pk_source_fail(tree->source,
+                       "line %zu: the row does not fit its header; is the file cut short?",
+                       tree->source->line);
+        return;
+    }
+    char name[64];
+    struct span metric = cells[tree->columns[COLUMN_METRIC]];
+    snprintf(name, sizeof name, "%.*s", (int)MIN(metric.length, sizeof name), metric.text);
+    level.metric = profkit_part_metric(tree->part, name, unit.name, 0);
+    level.self = MAX(level.self, 0);
+    add_level(tree, level, line);
+}
+
+bool pk_timemory_recognise(struct source *source)
+{
+    struct tree tree;
+    struct span rest = source_peek(source);
+    for (bool may_be = span_find(rest, " LABEL "); may_be && rest.length;)
+        if (parse_header(&tree, take_line(&rest)))
+            return true;
+    return false;
+}
+
+bool pk_timemory_read(const struct reading *reading)
+{
+    struct tree tree = {reading->source, .part = reading->part};
+    bool terminated;
+    for (struct span line; !tree.source->failed && pk_source_line(tree.source, &line, &terminated);)
+        if (!parse_header(&tree, line) && tree.width && span_find(line, ">>>"))
+            read_row(&tree, span_trim(line));
+    close_from(&tree, 0);
+    free(tree.levels.items);
+    return !tree.source->failed &&
+           (tree.width ||
+            pk_source_fail(tree.source, "offset 0: no line is the header of a rocprof-sys table"));
+}

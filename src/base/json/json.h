@@ -1,0 +1,28 @@
+/* Streams JSON through callbacks. Numbers stay text, and strings may hold any bytes. */
+#ifndef BASE_JSON_JSON_H
+#define BASE_JSON_JSON_H
+
+#include "base/source.h"
+
+/* Each returns 0 to stop, after failing the source. Text is valid only during the call. */
+struct json_handler {
+    int (*open_object)(void *context);
+    int (*open_array)(void *context);
+    int (*close)(void *context);
+    int (*key)(void *context, const unsigned char *text, size_t length);
+    int (*string)(void *context, const unsigned char *text, size_t length);
+    int (*number)(void *context, const char *text, size_t length);
+};
+
+enum json_result {
+    JSON_WHOLE,
+    JSON_CUT, /* the caller decides whether that is an error */
+    JSON_FAILED,
+};
+
+/* Parses to the end of the source. Control characters, which real files have in strings, become
+ * blanks. */
+enum json_result pk_json_parse(struct source *source, const struct json_handler *handler,
+                               void *context);
+
+#endif

@@ -1,0 +1,18 @@
+/* Where the work of PyTorch's backward threads belongs. */
+#ifndef TRACE_HANDOVERS_H
+#define TRACE_HANDOVERS_H
+
+#include "trace/trace.h"
+
+/*
+ * Leaves one handover to the start of each outermost span of a worker, and none from a worker.
+ * Without one from the trace, it comes from where the owner's busiest thread is at that time.
+ * Spans must be sorted. False when memory runs out.
+ */
+bool pk_complete_handovers(struct trace *trace);
+
+/* By the thread and time at that end. */
+void pk_sort_by_source(struct trace *trace);
+void pk_sort_by_target(struct trace *trace);
+
+#endif

@@ -1,0 +1,67 @@
+/* Collecting a trace's events. sweep.c delivers them. */
+#include "trace/trace.h"
+
+void pk_trace_start(struct trace *trace, profkit_part *part)
+{
+    *trace = (struct trace){.contexts = {.part = part, .chains = &trace->chains}};
+}
+
+static uint32_t checked(struct trace *trace, uint32_t id)
+{
+    trace->contexts.out_of_memory |= id == NO_ID;
+    return id;
+}
+
+uint32_t pk_trace_chain(struct trace *trace, uint32_t outer, uint32_t function)
+{
+    return checked(trace, pair_intern(&trace->chains, (struct pair){outer, function}));
+}
+
+uint32_t pk_trace_site(struct trace *trace, uint32_t function, uint32_t chain, bool correlates)
+{
+    if (function == NO_ID || !array_reserve(&trace->sites, trace->sites.count + 1))
+        return checked(trace, NO_ID);
+    uint32_t site = pair_intern(&trace->site_keys, (struct pair){function, chain});
+    bool is_call =
+        trace->contexts.part->profile->functions.items[function].kind == PROFKIT_KIND_API;
+    if (site == trace->sites.count)
+        trace->sites.items[trace->sites.count++] =
+            (struct site){function, chain, is_call, is_call || correlates};
+    return checked(trace, site);
+}
+
+uint32_t pk_trace_thread(struct trace *trace, struct pair name, uint32_t process)
+{
+    if (!array_reserve(&trace->threads, trace->threads.count + 1))
+        return checked(trace, NO_ID);
+    uint32_t thread = pair_intern(&trace->thread_keys, name);
+    if (thread == trace->threads.count)
+        trace->threads.items[trace->threads.count++] =
+            (struct trace_thread){process, .owner = name.from};
+    return checked(trace, thread);
+}
+
+void pk_trace_add_device(struct trace *trace, uint32_t process, uint32_t correlation,
+                         struct device_work work)
+{
+    struct device_event event = {launch_key(process, correlation), work.time, work.bytes,
+                                 work.function, false};
+    if (!correlation)
+        pk_context_add_device(&trace->contexts, NO_ID, work);
+    else if (!array_push(&trace->device_events, event))
+        trace->contexts.out_of_memory = true;
+}
+
+void pk_trace_free(struct trace *trace)
+{
+    pk_contexts_free(&trace->contexts);
+    pk_pair_table_free(&trace->chains);
+    pk_pair_table_free(&trace->site_keys);
+    pk_pair_table_free(&trace->thread_keys);
+    for (size_t i = 0; i < trace->threads.count; i++)
+        free(trace->threads.items[i].spans.items);
+    free(trace->threads.items);
+    free(trace->sites.items);
+    free(trace->device_events.items);
+    free(trace->handovers.items);
+}

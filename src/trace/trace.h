@@ -1,0 +1,97 @@
+/*
+ * The events of a trace, in any order. Delivery sorts each thread's and sweeps over them once: a
+ * kernel goes under the call with its correlation id, and that under what was open at its start.
+ */
+#ifndef TRACE_TRACE_H
+#define TRACE_TRACE_H
+
+#include "trace/contexts.h"
+
+/* What a span is. Traces have few of these, and so many spans that each byte of one counts. */
+struct site {
+    uint32_t function, chain;
+    bool is_call;    /* of an API */
+    bool correlates; /* a span's id is one that device work may have */
+};
+
+/* The end of a span that was still open when the trace ended. It lasts as long as its thread. */
+#define TRACE_OPEN_END INT64_MAX
+
+struct host_span {
+    int64_t start, end;
+    uint32_t site;
+    uint32_t id; /* if it does not correlate, it orders spans with equal times: outermost first */
+};
+
+struct device_event {
+    uint64_t key; /* its process and correlation id */
+    int64_t time, bytes;
+    uint32_t function;
+    bool is_placed;
+};
+
+/* A backward operator on another thread continues from the context of its forward operator. */
+struct handover {
+    int64_t from_time, to_time;
+    uint32_t from_thread, to_thread;
+    uint32_t context;
+};
+
+struct trace_thread {
+    uint32_t process; /* within which correlation ids are unique */
+    bool is_worker;   /* it runs what another thread of its `owner` is waiting for */
+    uint32_t owner;
+    ARRAY(struct host_span) spans;
+};
+
+/* Start with pk_trace_start. Failures are kept for the delivery. */
+struct trace {
+    struct contexts contexts; /* summaries add to this directly */
+    struct pair_table chains;
+    struct pair_table site_keys, thread_keys;
+    ARRAY(struct site) sites;
+    ARRAY(struct trace_thread) threads;
+    ARRAY(struct device_event) device_events;
+    ARRAY(struct handover) handovers;
+};
+
+void pk_trace_start(struct trace *trace, profkit_part *part);
+void pk_trace_free(struct trace *trace);
+
+/* Each of these gives NO_ID after a failure, which the others then take. */
+
+/* `outer` is NO_ID for a stack's outermost frame. */
+uint32_t pk_trace_chain(struct trace *trace, uint32_t outer, uint32_t function);
+/* An API call always correlates. */
+uint32_t pk_trace_site(struct trace *trace, uint32_t function, uint32_t chain, bool correlates);
+/* The name is a process and a thread in it, by any ids. */
+uint32_t pk_trace_thread(struct trace *trace, struct pair name, uint32_t process);
+
+static inline void trace_add_span(struct trace *trace, uint32_t thread, struct host_span span)
+{
+    span.end = MAX(span.end, span.start);
+    if (thread == NO_ID || span.site == NO_ID ||
+        !array_push(&trace->threads.items[thread].spans, span))
+        trace->contexts.out_of_memory = true;
+}
+
+static inline uint64_t launch_key(uint32_t process, uint32_t correlation)
+{
+    return (uint64_t)process << 32 | correlation;
+}
+
+/* A correlation id of 0 stands for none. */
+void pk_trace_add_device(struct trace *trace, uint32_t process, uint32_t correlation,
+                         struct device_work work);
+
+/* The time from one timestamp to another, or 0 for work that was never seen to end. */
+static inline int64_t time_between(int64_t start, int64_t end)
+{
+    int64_t time;
+    return __builtin_sub_overflow(end, start, &time) ? 0 : MAX(time, 0);
+}
+
+/* Drafts the part. Returns the number of kernel launches. */
+int64_t pk_trace_deliver(struct trace *trace);
+
+#endif
