@@ -80,6 +80,7 @@ add_executable(hottest examples/hottest.c)
 target_link_libraries(hottest PRIVATE profkit)
 target_compile_options(hottest PRIVATE ${warnings})
 
+include(cmake/Recorder.cmake)
 include(cmake/Install.cmake)
 
 if(PROFKIT_TESTS)

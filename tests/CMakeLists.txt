@@ -21,6 +21,27 @@ if(CRITERION_FOUND)
   endforeach()
 endif()
 
+if(have_CUPTI)
+  add_executable(simulated_program gpu/simulated_program.c gpu/simulated_driver.c)
+  set_target_properties(simulated_program PROPERTIES ENABLE_EXPORTS ON)
+  target_include_directories(simulated_program SYSTEM PRIVATE ${cuda_includes})
+  target_compile_options(simulated_program PRIVATE -O0)
+  target_link_libraries(simulated_program PRIVATE ${CMAKE_DL_LIBS} pthread)
+endif()
+
+find_program(PYTHON python3)
+if(have_CUPTI AND NVCC AND PYTHON AND NOT PROFKIT_SANITIZE)
+  # Built by the test, so that a toolkit which rejects this compiler fails no other build.
+  add_custom_command(OUTPUT known_launches DEPENDS gpu/known_launches.cu
+    COMMAND ${NVCC} -O1 -o known_launches ${CMAKE_CURRENT_SOURCE_DIR}/gpu/known_launches.cu -ldl)
+  add_custom_target(gpu_program DEPENDS known_launches)
+  add_test(NAME gpu_build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} -t gpu_program)
+  add_test(NAME gpu COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/gpu/check_on_gpu.py
+    ${PROJECT_BINARY_DIR})
+  set_tests_properties(gpu_build PROPERTIES FIXTURES_SETUP gpu RUN_SERIAL ON)
+  set_tests_properties(gpu PROPERTIES FIXTURES_REQUIRED gpu SKIP_RETURN_CODE 77)
+endif()
+
 if(PYTEST)
   file(GLOB scripts CONFIGURE_DEPENDS commands/test_*.py)
   foreach(script ${scripts})
@@ -29,7 +50,7 @@ if(PYTEST)
     add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${script})
     list(APPEND all_tests ${name})
   endforeach()
-  set_tests_properties(commands_threads PROPERTIES LABELS threads)
+  set_tests_properties(commands_threads commands_profrec PROPERTIES LABELS threads)
 endif()
 
 # A sanitizer's finding must not pass for the exit status of bad input.

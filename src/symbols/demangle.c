@@ -57,12 +57,23 @@ static bool demangle(struct text *text, struct span symbol, bool with_parameters
 
 #else
 
+/* The recorder lives in programs that mostly have the C++ library. */
+__attribute__((weak)) char *__cxa_demangle(const char *, char *, size_t *, int *); // NOLINT
+
 static bool demangle(struct text *text, struct span symbol, bool with_parameters)
 {
-    (void)text;
-    (void)symbol;
-    (void)with_parameters;
-    return false;
+    char *mangled = __cxa_demangle && span_starts_with(symbol, "_Z")
+                        ? strndup(symbol.text, symbol.length)
+                        : NULL;
+    char *name = mangled ? __cxa_demangle(mangled, NULL, NULL, NULL) : NULL;
+    bool found = name;
+    if (found) {
+        struct span shown = with_parameters ? span_of(name) : pk_without_signature(span_of(name));
+        pk_text_append(text, shown.text, shown.length);
+    }
+    free(mangled);
+    free(name);
+    return found;
 }
 
 #endif

@@ -3,11 +3,20 @@
 #include "base/scan.h"
 #include "symbols/demangle.h"
 
+#include <elf.h>
+
 enum {
     LONGEST_NAME = 1 << 20,
     LAST_SYMBOL_SIZE = 4096,
     MOST_ALIASES = 256,
 };
+
+enum binding pk_elf_binding(unsigned char info)
+{
+    return ELF64_ST_BIND(info) == STB_GLOBAL ? BINDING_GLOBAL
+           : ELF64_ST_BIND(info) == STB_WEAK ? BINDING_WEAK
+                                             : BINDING_LOCAL;
+}
 
 bool pk_symbol_add(struct symbol_table *table, struct symbol symbol, struct span name)
 {

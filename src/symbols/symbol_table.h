@@ -29,6 +29,9 @@ static inline struct span symbol_name(const struct symbol *symbol)
     return (struct span){symbol->name, symbol->length};
 }
 
+/* Of an ELF symbol, by its st_info. */
+enum binding pk_elf_binding(unsigned char info);
+
 /* False when memory runs out. */
 bool pk_symbol_add(struct symbol_table *table, struct symbol symbol, struct span name);
 /* Needed after adding, before the next search. */

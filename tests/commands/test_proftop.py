@@ -108,7 +108,8 @@ def test_json_has_the_documented_keys():
 def test_several_metrics_are_never_added():
     Path("in.folded").write_text("a;b 3\n")
     view = View("in.*")
-    assert (view.total, "-m" in view.stderr) == (10 * SECOND, True)
+    assert (view.total, "time, samples" in view.stderr) == (10 * SECOND, True)
+    assert (view["b"]["self"], view["b"]["metrics"][0]["self"]) == (0, 3)
     assert View("-m", "samples", "in.*").total == 3
     assert "samples, time" in run("proftop", "-m", "nope", "in.*", status=2).stderr
 

@@ -54,11 +54,8 @@ static bool read_symbols(struct binary *binary, Elf *image)
             dwfl_module_getsym_info(module, i, &entry, &address, &section, NULL, NULL);
         if (!names_code(&entry, name, section))
             continue;
-        struct symbol symbol = {address - bias, entry.st_size, .binding = BINDING_LOCAL};
-        if (GELF_ST_BIND(entry.st_info) == STB_GLOBAL)
-            symbol.binding = BINDING_GLOBAL;
-        if (GELF_ST_BIND(entry.st_info) == STB_WEAK)
-            symbol.binding = BINDING_WEAK;
+        struct symbol symbol = {address - bias, entry.st_size,
+                                .binding = pk_elf_binding(entry.st_info) & 3};
         if (!pk_symbol_add(&binary->symbols, symbol, span_of(name)))
             return false;
     }

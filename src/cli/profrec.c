@@ -1,0 +1,199 @@
+/* profrec: run a CUDA program with the recording module loaded into it. */
+#include "../record/protocol.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <libgen.h>
+#include <limits.h>
+#include <profkit/base.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: profrec [OPTION]... [--] PROGRAM [ARGUMENT]...\n"
+    "Record a CUDA program's kernels and copies under the code that launched them.\n"
+    "\n"
+    "  -o, --output FILE        write FILE; %p is the process id, %r the MPI rank [gpu.%p.part]\n"
+    "      --split-at RANGE     start a part at each NVTX range that matches RANGE\n"
+    "  -h, --help               show this text\n"
+    "      --version            show the version\n";
+
+enum {
+    EXIT_USAGE = 2,
+    EXIT_CANNOT_RUN = 126,
+    EXIT_NOT_FOUND = 127,
+    OPTION_SPLIT_AT = 256,
+    OPTION_VERSION,
+};
+
+static const struct option long_options[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"split-at", required_argument, NULL, OPTION_SPLIT_AT},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0},
+};
+
+static volatile sig_atomic_t child;
+
+static void set(const char *name, const char *value)
+{
+    if (!value || setenv(name, value, 1))
+        err(EXIT_FAILURE, "cannot set %s", name);
+}
+
+/* CUDA ignores a module that it cannot load, so it is tried here. */
+static void inject_module(void)
+{
+    char self[PATH_MAX], path[2 * PATH_MAX];
+    if (!realpath("/proc/self/exe", self))
+        err(EXIT_FAILURE, "cannot find its own file");
+    const char *folder = dirname(self), *other = getenv("CUDA_INJECTION64_PATH");
+    snprintf(path, sizeof path, "%s/" RECORD_MODULE, folder);
+    if (access(path, R_OK))
+        snprintf(path, sizeof path, "%s/" PROFKIT_MODULE_FOLDER "/" RECORD_MODULE, folder);
+    if (access(path, R_OK))
+        errx(EXIT_FAILURE,
+             "this profkit was built without CUPTI; install the CUDA Toolkit and build it again");
+    if (other && *other)
+        errx(EXIT_FAILURE, "another profiler holds CUPTI: CUDA_INJECTION64_PATH is set already");
+    if (!dlopen(path, RTLD_NOW))
+        errx(EXIT_FAILURE, "cannot load the recorder: %s", dlerror());
+    set("CUDA_INJECTION64_PATH", path);
+    set("NVTX_INJECTION64_PATH", path);
+}
+
+/* The profile is written at the end, which is too late to learn that it cannot be. */
+static void set_output(const char *output)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", output);
+    const char *parent = dirname(folder);
+    if (!*output || !strcmp(output, "-") || strchr(parent, '%'))
+        errx(EXIT_USAGE, "the output must be a file, with %%p or %%r only in its own name");
+    if (access(parent, W_OK | X_OK))
+        err(EXIT_FAILURE, "cannot write in %s", parent);
+    set(RECORD_OUTPUT, output);
+    set(RECORD_DIRECTORY, getcwd(folder, sizeof folder));
+}
+
+static void pass_on(int number)
+{
+    if (child)
+        kill(child, number);
+}
+
+/* The terminal sends its own signals to the program too. */
+static void wait_out(int number)
+{
+    (void)number;
+}
+
+static void handle(int number, void (*handler)(int))
+{
+    struct sigaction old, action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    if (!sigaction(number, NULL, &old) && old.sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+/* Returns a wait status. `has_run` is false if the program could not be started. */
+static int run(char **arguments, bool *has_run)
+{
+    handle(SIGINT, wait_out);
+    handle(SIGQUIT, wait_out);
+    static const int passed[] = {SIGHUP, SIGTERM, SIGUSR1, SIGUSR2};
+    for (size_t i = 0; i < sizeof passed / sizeof *passed; i++)
+        handle(passed[i], pass_on);
+    pid_t pid;
+    int status = 0;
+    errno = posix_spawnp(&pid, *arguments, NULL, NULL, arguments, environ);
+    *has_run = !errno;
+    if (!*has_run) {
+        status = W_EXITCODE(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, 0);
+        warn("%s", *arguments);
+        return status;
+    }
+    child = pid;
+    waitpid(pid, &status, 0);
+    child = 0;
+    return status;
+}
+
+static void report(const char *folder)
+{
+    char path[2 * PATH_MAX];
+    snprintf(path, sizeof path, "%s/" RECORD_LOG, folder);
+    FILE *log = fopen(path, "re");
+    long begun = 0, ended = 0;
+    for (int stage; log && (stage = getc(log)) != EOF;)
+        ++*(stage == RECORD_BEGUN ? &begun : &ended);
+    if (log)
+        fclose(log);
+    if (!begun)
+        warnx("no CUDA work was seen on this machine, so there is no profile");
+    else if (ended < begun)
+        warnx("%ld of %ld CUDA processes left no profile: they were killed, ended in _exit, or "
+              "still run",
+              begun - ended, begun);
+}
+
+static void remove_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    rmdir(path);
+}
+
+static int end_like(int status)
+{
+    if (!WIFSIGNALED(status))
+        return WEXITSTATUS(status);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* the core file is the program's */
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+    return 128 + WTERMSIG(status);
+}
+
+int main(int argc, char **argv)
+{
+    const char *output = "gpu.%p.part", *split_at = "", *temporary = getenv("TMPDIR");
+    for (int option; (option = getopt_long(argc, argv, "+o:h", long_options, NULL)) != -1;) {
+        if (option == 'o')
+            output = optarg;
+        else if (option == OPTION_SPLIT_AT)
+            split_at = optarg;
+        else if (option == 'h')
+            return fputs(help, stdout) < 0;
+        else if (option == OPTION_VERSION)
+            return printf("profrec (profkit) %s\n", profkit_version()) < 0;
+        else
+            errx(EXIT_USAGE, "see --help for the options");
+    }
+    if (optind == argc)
+        errx(EXIT_USAGE, "no program was given; see --help");
+    set_output(output);
+    set(RECORD_SPLIT, split_at);
+    inject_module();
+
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/profrec-XXXXXX",
+             temporary && *temporary == '/' ? temporary : "/tmp");
+    set(RECORD_STATUS, mkdtemp(folder));
+    bool has_run;
+    int status = run(argv + optind, &has_run);
+    if (has_run)
+        report(folder);
+    remove_folder(folder);
+    return end_like(status);
+}

@@ -1,0 +1,20 @@
+/* How profrec talks to the module that CUDA loads into the program's processes. */
+#ifndef RECORD_PROTOCOL_H
+#define RECORD_PROTOCOL_H
+
+#define RECORD_MODULE "libprofkit_record.so"
+
+/* Environment variables. */
+#define RECORD_OUTPUT "PROFKIT_RECORD_OUTPUT"       /* with %p and %r still in it */
+#define RECORD_DIRECTORY "PROFKIT_RECORD_DIRECTORY" /* that a relative output is in */
+#define RECORD_SPLIT "PROFKIT_RECORD_SPLIT"
+#define RECORD_STATUS "PROFKIT_RECORD_STATUS" /* a private folder */
+
+/* Each process appends one of these to this file in that folder, at each stage. */
+#define RECORD_LOG "log"
+enum record_stage {
+    RECORD_BEGUN = 'b',
+    RECORD_ENDED = 'e', /* with a profile, or with a message that says why not */
+};
+
+#endif

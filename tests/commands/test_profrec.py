@@ -1,0 +1,115 @@
+"""profrec on a simulated driver: see tests/gpu/simulated_driver.h for what is real."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from support import BUILD, View, plain_build_only, run
+
+PROGRAM = BUILD / "tests" / "simulated_program"
+pytestmark = pytest.mark.skipif(not PROGRAM.exists(), reason="no CUDA Toolkit")
+
+
+def record(*arguments, options=(), **more):
+    return run("profrec", "-o", "gpu.part", *options, "--", PROGRAM, *arguments, **more)
+
+
+def test_work_hangs_under_its_call_its_host_stack_and_its_range():
+    result = record("solve")
+    assert (result.stdout, result.stderr) == (b"solved\n", "")
+    view = View("gpu.part")
+    device = {f["name"]: (f["kind"], f["calls"], f["self"]) for f in view.functions if f["self"]}
+    assert device == {
+        "flux(float*, int)": ("kernel", 1, 1000),
+        "triton_add": ("kernel", 1, 200),
+        "node": ("kernel", 3, 30),
+        "Memcpy HtoD": ("memcpy", 1, 50),
+        "Memcpy PtoP": ("memcpy", 1, 6),
+        "Memset": ("memset", 1, 1),
+    }
+    calls = view.edge_column("total")
+    assert calls["solve", "_start"] == 1230
+    assert calls["main", "solve"] == 1287
+    assert calls["advect", "cudaLaunchKernel"] == calls["solve", "advect"] == 1000
+    assert calls["cuLaunchKernel", "triton_add"] == 200
+    assert calls["cudaGraphLaunch", "node"] == 30
+    assert View("-m", "bytes", "gpu.part").total == 4096 + 512 + 64
+    assert View("-m", "cpu_time", "gpu.part")["cudaDeviceSynchronize"]["calls"] == 1
+
+
+def test_ranges_that_do_not_nest():
+    record("ranges")
+    totals = View("gpu.part").column("total")
+    assert [totals[name] for name in ("started", "pushed", "registered")] == [11, 10, 110]
+
+
+def test_each_thread_has_its_own_ranges():
+    record("threads", 5000)
+    view = View("gpu.part")
+    assert view.total == view["worker"]["total"] == view["advect"]["total"] == 20000
+    assert "waiting" not in view.column("total")
+
+
+@pytest.mark.parametrize("steps", [3, 5000])
+def test_a_part_for_each_step_however_late_its_records_come(steps):
+    record("steps", steps, options=["--split-at", "step *"])
+    view = View("gpu.part")
+    assert view.json["parts"] == [{"name": f"gpu.part:{n}", "total": n + 1} for n in range(steps)]
+    assert view["run"]["total"] == view["step *"]["total"] == view.total
+
+
+@plain_build_only
+def test_memory_stays_flat():
+    short, long = (int(record("launches", count).stdout) for count in (300_000, 900_000))
+    assert long < short + 6000
+    assert View("gpu.part")["advect"]["total"] == 900_000
+
+
+def test_a_forked_child_writes_nothing_and_the_exit_status_is_passed_on():
+    assert run("profrec", "-o", "gpu.%p.part", PROGRAM, "forks", status=7).stderr == ""
+    [path] = Path().iterdir()
+    assert path.name.split(".")[1].isdigit()
+    assert View(path).total == 3
+
+
+def test_no_process_or_rank_writes_over_another():
+    run("profrec", "-o", "gpu.part", "sh", "-c", f"{PROGRAM} steps 1; {PROGRAM} steps 2")
+    record("steps", 3, env={**os.environ, "PMI_RANK": "4"})
+    run("profrec", "-o", "gpu.%r.%%", PROGRAM, "steps", 4, env={**os.environ, "PMI_RANK": "5"})
+    assert sorted(View(path).total for path in Path().iterdir()) == [1, 3, 6, 10]
+    assert {"gpu.part", "gpu.part.4", "gpu.5.%"} < {path.name for path in Path().iterdir()}
+
+
+def test_losses_are_reported_then_and_later():
+    for said in (record("loses").stderr, View("gpu.part").stderr):
+        assert "dropped 12 records" in said
+        assert "1 kernels or copies had not finished" in said
+
+
+@pytest.mark.parametrize(
+    ("scenario", "message"),
+    [
+        ("none", "no CUDA work was seen"),
+        ("second", "another profiler"),
+        ("quits", "left no profile"),
+    ],
+)
+def test_why_there_is_no_profile(scenario, message):
+    assert message in record(scenario).stderr
+    assert not list(Path().iterdir())
+
+
+def test_cuda_without_kernels_or_without_the_range():
+    said = record("idle", options=["--split-at", "step"]).stderr
+    assert "ran no kernel" in said
+    assert "no NVTX range matched 'step'" in said
+
+
+def test_failures_to_start_and_signals():
+    run("profrec", "./missing", status=127)
+    run("profrec", "sh", "-c", "kill $$", status=-signal.SIGTERM)
+    assert "cannot write in" in run("profrec", "-o", "no/such", "touch", "ran", status=1).stderr
+    other = {**os.environ, "CUDA_INJECTION64_PATH": "other.so"}
+    assert "another profiler" in run("profrec", "touch", "ran", env=other, status=1).stderr
+    assert not list(Path().iterdir())
