@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import gpu_inputs
 import inputs
 
 PSTATS_LOOP = f"'{sys.executable}' '{inputs.HERE / 'pstats_loop.py'}'"
@@ -151,7 +152,42 @@ def perf() -> None:
         row(title, show(seconds(command, 5)))
 
 
-SECTIONS: dict[str, Callable[[], None]] = {f.__name__: f for f in (merge, scale, draw, rest, perf)}
+def gpu() -> None:
+    table("Input", "prof2dot", "Peak memory", "Peer", "Its time", "Faster by")
+    trace, database = gpu_inputs.kineto(250), gpu_inputs.nsight(5_000_000)
+    load = f"'{sys.executable}' -c 'import json; json.load(open(\"{trace}\"))'"
+    peer = f"json.load, in {peak_memory(load)}"
+    race(f"Kineto, {megabytes(trace)}", f"prof2dot {trace}", peer, load)
+    shell(f"cc -O2 '{inputs.HERE}/programs/read_columns.c' -o read_columns -lsqlite3")
+    title = f"Nsight, 5 million kernels, {megabytes(database)}"
+    race(title, f"prof2dot {database}", "reading the columns", f"./read_columns {database}")
+
+    shell(f"[ -f {trace}.gz ] || gzip -k {trace}")
+    table("Work", "profkit", "Peak memory")
+    for title, command in [
+        ("Kineto, 5 GB", f"prof2dot {gpu_inputs.kineto(5000)}"),
+        ("Kineto, 250 MB, gzipped", f"prof2dot {trace}.gz"),
+        ("Kineto, 250 MB, on one thread", f"prof2dot -j 1 {trace}"),
+        ("Kineto, 250 MB, through the shared library", f"hottest {trace}"),
+    ]:
+        row(title, show(seconds(command, 3)), peak_memory(command))
+
+
+def record() -> None:
+    """Needs the tests' programs. The second runs only on a GPU, once CTest has built it."""
+    tests = Path(shell("command -v profrec").strip()).parent / "tests"
+    simulated, real = f"{tests}/simulated_program launches 1000000", f"{tests}/known_launches 20000"
+    table("Launches", "Without profrec", "With it", "For each launch")
+    plain, recorded = seconds(simulated, 3), seconds(f"profrec -o gpu.part {simulated}", 3)
+    row("1,000,000 simulated", show(plain), show(recorded), f"{recorded - plain:.2f} µs")
+    if not subprocess.run(real, shell=True, check=False, capture_output=True).returncode:
+        plain, recorded = float(shell(real)), float(shell(f"profrec -o gpu.part {real}"))
+        row("20,000 of 100 µs", show(plain), show(recorded), f"{(recorded - plain) * 50:.2f} µs")
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    f.__name__: f for f in (merge, scale, draw, rest, perf, gpu, record)
+}
 
 
 def main() -> None:

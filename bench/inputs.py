@@ -14,7 +14,7 @@ STEPS = {"symbolic": 1000, "simplify": 10, "documents": 10, "highlighting": 10, 
 RECORDINGS = {
     "long": ("templates.cpp", "g++ -O1 -fno-inline -fno-omit-frame-pointer", "fp"),
     "short": ("multigrid.c", "gcc -O1 -fno-inline -fno-omit-frame-pointer", "fp"),
-    "dwarf": ("templates.cpp", "g++ -O2", "dwarf"),
+    "dwarf": ("templates.cpp", "g++ -O2", "dwarf -m 8M"),
 }
 
 
@@ -60,7 +60,7 @@ def recording(name: str) -> str:
         source, build, stacks = RECORDINGS[name]
         for command in [
             f"{build} -g '{HERE / 'programs' / source}' -o program -lm -pthread",
-            f"perf record -q -e cpu-clock -F 20000 --call-graph {stacks} -m 64M ./program 5.5",
+            f"perf record -q -e cpu-clock -F 20000 --call-graph {stacks} ./program 5.5",
             "perf script >perf.txt" if stacks == "fp" else "true",
         ]:
             subprocess.run(command, shell=True, check=True, cwd=directory, stdout=sys.stderr)

@@ -150,10 +150,13 @@ static void place_markers(struct printout *printout)
     struct trace *trace = &printout->trace;
     if (trace->threads.count != 2)
         return;
-    const struct trace_thread *markers = &trace->threads.items[printout->marker_thread];
-    for (size_t i = 0; i < markers->spans.count; i++)
-        trace_add_span(trace, !printout->marker_thread, markers->spans.items[i]);
-    trace->threads.items[printout->marker_thread].spans.count = 0;
+    struct span_list *markers = &trace->threads.items[printout->marker_thread].spans;
+    struct span_reader reader;
+    trace->contexts.out_of_memory |= !pk_spans_read(markers, &reader);
+    for (struct host_span span; pk_next_span(&reader, &span);)
+        trace_add_span(trace, !printout->marker_thread, span);
+    free(reader.heap);
+    pk_spans_free(markers);
 }
 
 bool pk_cupti_text_read(const struct reading *reading)

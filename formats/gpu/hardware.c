@@ -24,20 +24,20 @@ uint32_t pk_hardware_metric(struct hardware *hardware, struct span name, struct 
     return hardware->part->status == PROFKIT_OK ? id : NO_ID;
 }
 
-static bool to_billionths(struct decimal number, int64_t factor, __int128_t *value)
+static bool to_billionths(struct amount amount, __int128_t *value)
 {
-    *value = (__int128_t)number.digits * power_of_ten(MAX_DECIMALS - number.decimals);
-    if (*value > LARGEST_VALUE / factor)
+    *value = (__int128_t)MAX(amount.number.digits, 0) *
+             power_of_ten(MAX_DECIMALS - amount.number.decimals);
+    if (*value > LARGEST_VALUE / amount.factor)
         return false;
-    *value *= factor;
+    *value *= amount.factor;
     return true;
 }
 
 void pk_hardware_add(struct hardware *hardware, uint32_t metric, uint32_t function,
                      struct observation observation)
 {
-    if (metric == NO_ID || observation.mean.digits < 0 || observation.min.digits < 0 ||
-        observation.launches <= 0)
+    if (metric == NO_ID || observation.mean.number.digits < 0 || observation.launches <= 0)
         return;
     uint32_t id = pair_intern(&hardware->keys, (struct pair){metric, function});
     if (id == NO_ID || !array_extend(&hardware->sums, (size_t)id + 1)) {
@@ -47,9 +47,8 @@ void pk_hardware_add(struct hardware *hardware, uint32_t metric, uint32_t functi
     struct hardware_sum *sum = &hardware->sums.items[id];
     bool is_first = !sum->launches;
     __int128_t mean, min, max;
-    if (!to_billionths(observation.mean, observation.factor, &mean) ||
-        !to_billionths(observation.min, observation.factor, &min) ||
-        !to_billionths(observation.max, observation.factor, &max) ||
+    if (!to_billionths(observation.mean, &mean) || !to_billionths(observation.min, &min) ||
+        !to_billionths(observation.max, &max) ||
         mean > (LARGEST_VALUE - sum->sum) / observation.launches ||
         !value_add(&sum->launches, observation.launches)) {
         pk_part_fail(hardware->part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);

@@ -25,11 +25,22 @@ struct hardware {
     ARRAY(struct hardware_sum) sums;
 };
 
-/* What some launches had each, in units of `factor`. */
-struct observation {
-    struct decimal mean, min, max;
-    int64_t factor, launches;
+/* A number, and how many of the metric's unit one of it is. */
+struct amount {
+    struct decimal number;
+    int64_t factor;
 };
+
+/* What some launches had each. */
+struct observation {
+    struct amount mean, min, max;
+    int64_t launches;
+};
+
+static inline struct observation one_launch(struct decimal number, int64_t factor)
+{
+    return (struct observation){{number, factor}, {number, factor}, {number, factor}, 1};
+}
 
 /* NO_ID after a failure, which the others then take. */
 uint32_t pk_hardware_metric(struct hardware *hardware, struct span name, struct span unit,

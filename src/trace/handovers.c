@@ -1,31 +1,30 @@
 #include "trace/handovers.h"
 
-static int compare_sources(const void *left, const void *right)
+#include "base/sort.h"
+
+static bool source_precedes(const void *left, const void *right)
 {
     const struct handover *a = left, *b = right;
-    return a->from_thread != b->from_thread ? COMPARE(a->from_thread, b->from_thread)
-                                            : COMPARE(a->from_time, b->from_time);
+    return a->from_thread != b->from_thread ? a->from_thread < b->from_thread
+                                            : a->from_time < b->from_time;
 }
 
-static int compare_targets(const void *left, const void *right)
+static bool target_precedes(const void *left, const void *right)
 {
     const struct handover *a = left, *b = right;
-    return a->to_thread != b->to_thread ? COMPARE(a->to_thread, b->to_thread)
-                                        : COMPARE(a->to_time, b->to_time);
+    return a->to_thread != b->to_thread ? a->to_thread < b->to_thread : a->to_time < b->to_time;
 }
 
 void pk_sort_by_source(struct trace *trace)
 {
-    if (trace->handovers.count)
-        qsort(trace->handovers.items, trace->handovers.count, sizeof(struct handover),
-              compare_sources);
+    sort_in_place(trace->handovers.items, trace->handovers.count, sizeof(struct handover),
+                  source_precedes);
 }
 
 void pk_sort_by_target(struct trace *trace)
 {
-    if (trace->handovers.count)
-        qsort(trace->handovers.items, trace->handovers.count, sizeof(struct handover),
-              compare_targets);
+    sort_in_place(trace->handovers.items, trace->handovers.count, sizeof(struct handover),
+                  target_precedes);
 }
 
 /* By owner: its busiest thread that is no worker. */
@@ -54,25 +53,25 @@ static bool find_busiest(const struct trace *trace, struct busiest *busiest)
 static bool serve(struct trace *trace, uint32_t worker, uint32_t waiting,
                   const struct handover *given, size_t count, size_t *next)
 {
-    const struct trace_thread *thread = &trace->threads.items[worker];
+    struct span_reader reader;
+    bool ok = pk_spans_read(&trace->threads.items[worker].spans, &reader);
     int64_t covered = INT64_MIN;
-    for (size_t i = 0; i < thread->spans.count; i++) {
-        struct host_span span = thread->spans.items[i];
+    for (struct host_span span; ok && pk_next_span(&reader, &span);) {
         if (span.start < covered)
             continue;
         covered = span.end;
         struct handover root = {span.start, span.start, waiting, worker, NO_ID};
-        while (*next < count && compare_targets(&given[*next], &root) < 0)
+        while (*next < count && target_precedes(&given[*next], &root))
             ++*next;
         const struct handover *own = *next < count ? &given[*next] : NULL;
         if (own && own->to_thread == worker &&
             (own->to_time < span.end || own->to_time == span.start) &&
             !trace->threads.items[own->from_thread].is_worker)
             root = (struct handover){own->from_time, span.start, own->from_thread, worker, NO_ID};
-        if (!array_push(&trace->handovers, root))
-            return false;
+        ok = array_push(&trace->handovers, root);
     }
-    return true;
+    free(reader.heap);
+    return ok;
 }
 
 bool pk_complete_handovers(struct trace *trace)

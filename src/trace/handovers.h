@@ -7,7 +7,7 @@
 /*
  * Leaves one handover to the start of each outermost span of a worker, and none from a worker.
  * Without one from the trace, it comes from where the owner's busiest thread is at that time.
- * Spans must be sorted. False when memory runs out.
+ * False when memory runs out.
  */
 bool pk_complete_handovers(struct trace *trace);
 

@@ -3,6 +3,10 @@
 #include "trace/handovers.h"
 #include "trace/lane.h"
 
+enum {
+    NEAR_EVENTS = 16
+};
+
 struct sweep {
     struct trace *trace;
     struct lane lane; /* a span's tag is its end */
@@ -11,41 +15,17 @@ struct sweep {
     struct host_span last_call;
 };
 
-static bool span_precedes(const void *left, const void *right)
-{
-    const struct host_span *a = left, *b = right;
-    return a->start != b->start ? a->start < b->start
-           : a->end != b->end   ? a->end > b->end
-                                : a->id < b->id;
-}
-
 static bool event_precedes(const void *left, const void *right)
 {
     return ((const struct device_event *)left)->key < ((const struct device_event *)right)->key;
 }
 
-static void sort_spans(const struct trace *trace, struct host_span *spans, size_t count)
-{
-    int64_t last = INT64_MIN;
-    for (size_t i = 0; i < count; i++)
-        last = MAX(last, spans[i].end == TRACE_OPEN_END ? spans[i].start : spans[i].end);
-    for (size_t i = 0; i < count; i++)
-        spans[i].end = MIN(spans[i].end, last);
-    sort_in_place(spans, count, sizeof *spans, span_precedes);
-    /* Of spans with the same times, a call is within the others whatever their ids. */
-    for (size_t i = 0, others = 0; i < count; i++) {
-        if (spans[i].start != spans[others].start || spans[i].end != spans[others].end)
-            others = i;
-        if (!trace->sites.items[spans[i].site].is_call && others++ != i)
-            sort_swap((char *)&spans[i], (char *)&spans[others - 1], sizeof *spans);
-    }
-}
-
 static void place(struct trace *trace, struct device_event *event, uint32_t launcher)
 {
-    event->is_placed = true;
+    int64_t bytes = event->size == NO_ID ? 0 : trace->sizes.items[event->size];
     pk_context_add_device(&trace->contexts, launcher,
-                          (struct device_work){event->function, event->time, event->bytes, 1});
+                          (struct device_work){event->function, event->time, bytes, 1});
+    event->function = NO_ID;
 }
 
 /* One call launches many kernels if it launches a graph. Calls mostly come in the order of their
@@ -54,9 +34,11 @@ static void claim(struct sweep *sweep, uint64_t key)
 {
     struct device_event *events = sweep->trace->device_events.items;
     size_t count = sweep->trace->device_events.count, at = sweep->next_device_event;
+    for (size_t steps = 0; steps < NEAR_EVENTS && at < count && events[at].key < key; steps++)
+        at++;
     if ((at && events[at - 1].key >= key) || (at < count && events[at].key < key))
         COUNT_UP_TO(at, events, count, key, key - 1);
-    for (; at < count && events[at].key == key && !events[at].is_placed; at++)
+    for (; at < count && events[at].key == key && events[at].function != NO_ID; at++)
         place(sweep->trace, &events[at], pk_lane_launch(&sweep->lane));
     sweep->next_device_event = at;
 }
@@ -89,15 +71,16 @@ static int64_t fit(struct sweep *sweep, struct host_span span, bool is_call)
 
 static void open_span(struct sweep *sweep, struct host_span span)
 {
-    const struct site *sites = sweep->trace->sites.items, *site = &sites[span.site];
+    const struct site *sites = sweep->trace->sites.items, *site = &sites[span.site / 2];
+    const bool is_call = span.site & SITE_IS_CALL;
     /* Nsight Systems has a call twice if it took its stack. */
     const struct host_span last = sweep->last_call;
-    if (site->is_call && span.id && span.id == last.id && span.start < last.end &&
-        site->function == sites[last.site].function)
+    if (is_call && span.id && span.id == last.id && span.start < last.end &&
+        site->function == sites[last.site / 2].function)
         return;
-    if (site->is_call)
+    if (is_call)
         sweep->last_call = span;
-    int64_t end = fit(sweep, span, site->is_call);
+    int64_t end = fit(sweep, span, is_call);
     if (sweep->lane.open.count == MAX_STACK_DEPTH)
         pk_part_fail(sweep->trace->contexts.part, PROFKIT_ERROR_INPUT,
                      "its events are nested deeper than the limit of 100000");
@@ -135,16 +118,19 @@ static void sweep_threads(struct trace *trace, bool workers)
     struct sweep sweep = {trace, .lane.contexts = &trace->contexts};
     const profkit_part *part = trace->contexts.part;
     for (; sweep.thread < trace->threads.count; sweep.thread++) {
-        const struct trace_thread *thread = &trace->threads.items[sweep.thread];
+        struct trace_thread *thread = &trace->threads.items[sweep.thread];
         if (thread->is_worker != workers)
             continue;
         sweep.lane.base = NO_ID;
         sweep.last_call.id = 0;
-        for (size_t i = 0; i < thread->spans.count && part->status == PROFKIT_OK; i++) {
-            (workers ? take : give)(&sweep, thread->spans.items[i].start);
-            close_until(&sweep, thread->spans.items[i].start);
-            open_span(&sweep, thread->spans.items[i]);
+        struct span_reader reader;
+        trace->contexts.out_of_memory |= !pk_spans_read(&thread->spans, &reader);
+        for (struct host_span span; part->status == PROFKIT_OK && pk_next_span(&reader, &span);) {
+            (workers ? take : give)(&sweep, span.start);
+            close_until(&sweep, span.start);
+            open_span(&sweep, span);
         }
+        free(reader.heap);
         (workers ? take : give)(&sweep, INT64_MAX);
         close_until(&sweep, INT64_MAX);
     }
@@ -155,15 +141,13 @@ int64_t pk_trace_deliver(struct trace *trace)
 {
     struct device_event *events = trace->device_events.items;
     sort_in_place(events, trace->device_events.count, sizeof *events, event_precedes);
-    for (size_t i = 0; i < trace->threads.count; i++)
-        sort_spans(trace, trace->threads.items[i].spans.items, trace->threads.items[i].spans.count);
     trace->contexts.out_of_memory |= !pk_complete_handovers(trace);
     pk_sort_by_source(trace);
     sweep_threads(trace, false);
     pk_sort_by_target(trace);
     sweep_threads(trace, true);
     for (size_t i = 0; i < trace->device_events.count; i++)
-        if (!events[i].is_placed)
+        if (events[i].function != NO_ID)
             place(trace, &events[i], NO_ID);
     return pk_contexts_deliver(&trace->contexts);
 }

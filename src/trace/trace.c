@@ -26,8 +26,8 @@ uint32_t pk_trace_site(struct trace *trace, uint32_t function, uint32_t chain, b
         trace->contexts.part->profile->functions.items[function].kind == PROFKIT_KIND_API;
     if (site == trace->sites.count)
         trace->sites.items[trace->sites.count++] =
-            (struct site){function, chain, is_call, is_call || correlates};
-    return checked(trace, site);
+            (struct site){function, chain, is_call || correlates};
+    return checked(trace, site == NO_ID ? NO_ID : 2 * site + is_call);
 }
 
 uint32_t pk_trace_thread(struct trace *trace, struct pair name, uint32_t process)
@@ -44,11 +44,12 @@ uint32_t pk_trace_thread(struct trace *trace, struct pair name, uint32_t process
 void pk_trace_add_device(struct trace *trace, uint32_t process, uint32_t correlation,
                          struct device_work work)
 {
-    struct device_event event = {launch_key(process, correlation), work.time, work.bytes,
-                                 work.function, false};
+    struct device_event event = {launch_key(process, correlation), work.time, work.function,
+                                 work.bytes ? (uint32_t)trace->sizes.count : NO_ID};
     if (!correlation)
         pk_context_add_device(&trace->contexts, NO_ID, work);
-    else if (!array_push(&trace->device_events, event))
+    else if ((work.bytes && !array_push(&trace->sizes, work.bytes)) ||
+             !array_push(&trace->device_events, event))
         trace->contexts.out_of_memory = true;
 }
 
@@ -59,9 +60,10 @@ void pk_trace_free(struct trace *trace)
     pk_pair_table_free(&trace->site_keys);
     pk_pair_table_free(&trace->thread_keys);
     for (size_t i = 0; i < trace->threads.count; i++)
-        free(trace->threads.items[i].spans.items);
+        pk_spans_free(&trace->threads.items[i].spans);
     free(trace->threads.items);
     free(trace->sites.items);
     free(trace->device_events.items);
+    free(trace->sizes.items);
     free(trace->handovers.items);
 }

@@ -6,28 +6,19 @@
 #define TRACE_TRACE_H
 
 #include "trace/contexts.h"
+#include "trace/spans.h"
 
-/* What a span is. Traces have few of these, and so many spans that each byte of one counts. */
+/* What a span is. Its id is twice its index, and SITE_IS_CALL. */
 struct site {
     uint32_t function, chain;
-    bool is_call;    /* of an API */
     bool correlates; /* a span's id is one that device work may have */
-};
-
-/* The end of a span that was still open when the trace ended. It lasts as long as its thread. */
-#define TRACE_OPEN_END INT64_MAX
-
-struct host_span {
-    int64_t start, end;
-    uint32_t site;
-    uint32_t id; /* if it does not correlate, it orders spans with equal times: outermost first */
 };
 
 struct device_event {
     uint64_t key; /* its process and correlation id */
-    int64_t time, bytes;
-    uint32_t function;
-    bool is_placed;
+    int64_t time;
+    uint32_t function; /* NO_ID once it has been placed */
+    uint32_t size;     /* an index of `sizes`, or NO_ID: few have one */
 };
 
 /* A backward operator on another thread continues from the context of its forward operator. */
@@ -41,7 +32,7 @@ struct trace_thread {
     uint32_t process; /* within which correlation ids are unique */
     bool is_worker;   /* it runs what another thread of its `owner` is waiting for */
     uint32_t owner;
-    ARRAY(struct host_span) spans;
+    struct span_list spans;
 };
 
 /* Start with pk_trace_start. Failures are kept for the delivery. */
@@ -52,6 +43,7 @@ struct trace {
     ARRAY(struct site) sites;
     ARRAY(struct trace_thread) threads;
     ARRAY(struct device_event) device_events;
+    ARRAY(int64_t) sizes;
     ARRAY(struct handover) handovers;
 };
 
@@ -69,9 +61,8 @@ uint32_t pk_trace_thread(struct trace *trace, struct pair name, uint32_t process
 
 static inline void trace_add_span(struct trace *trace, uint32_t thread, struct host_span span)
 {
-    span.end = MAX(span.end, span.start);
     if (thread == NO_ID || span.site == NO_ID ||
-        !array_push(&trace->threads.items[thread].spans, span))
+        !pk_spans_add(&trace->threads.items[thread].spans, span))
         trace->contexts.out_of_memory = true;
 }
 

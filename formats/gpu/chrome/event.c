@@ -143,13 +143,13 @@ static void add_flow_end(struct collector *collector, const struct event *event)
     uint64_t id = (uint64_t)number_or(event, FIELD_ID, 0);
     uint32_t flow =
         pair_intern(&collector->flow_ids, (struct pair){(uint32_t)id, event->texts[FIELD_PROCESS]});
-    if (flow >= collector->flows.count &&
+    if (flow >= collector->trace.handovers.count &&
         (flow == NO_ID ||
-         !array_push(&collector->flows, (struct handover){0, 0, NO_ID, NO_ID, NO_ID}))) {
+         !array_push(&collector->trace.handovers, (struct handover){0, 0, NO_ID, NO_ID, NO_ID}))) {
         collector->trace.contexts.out_of_memory = true;
         return;
     }
-    struct handover *handover = &collector->flows.items[flow];
+    struct handover *handover = &collector->trace.handovers.items[flow];
     *(event->phase == 's' ? &handover->from_time : &handover->to_time) = event->numbers[FIELD_TIME];
     *(event->phase == 's' ? &handover->from_thread : &handover->to_thread) =
         thread_of(collector, event);
@@ -184,19 +184,20 @@ void pk_collector_finish(struct collector *collector)
 {
     struct trace *trace = &collector->trace;
     pk_marks_pair(&collector->marks, trace);
-    for (size_t i = 0; i < collector->flows.count; i++) {
-        struct handover flow = collector->flows.items[i];
+    pk_pair_table_free(&collector->flow_ids);
+    size_t whole = 0;
+    for (size_t i = 0; i < trace->handovers.count; i++) {
+        struct handover flow = trace->handovers.items[i];
         if (flow.from_thread == NO_ID || flow.to_thread == NO_ID)
             continue;
         trace->threads.items[flow.to_thread].is_worker |= flow.from_thread != flow.to_thread;
-        trace->contexts.out_of_memory |= !array_push(&trace->handovers, flow);
+        trace->handovers.items[whole++] = flow;
     }
+    trace->handovers.count = whole;
     /* A thread that runs the forward pass is no worker, though it may run some of the backward. */
     for (size_t i = 0; i < trace->handovers.count; i++)
         if (trace->handovers.items[i].from_thread != trace->handovers.items[i].to_thread)
             trace->threads.items[trace->handovers.items[i].from_thread].is_worker = false;
     pk_string_table_free(&collector->strings);
-    pk_pair_table_free(&collector->flow_ids);
     free(collector->meanings.items);
-    free(collector->flows.items);
 }

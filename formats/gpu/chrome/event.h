@@ -43,8 +43,8 @@ struct collector {
     struct string_table strings;
     ARRAY(struct meaning) meanings; /* by string */
     struct marks marks;
-    struct pair_table flow_ids;
-    ARRAY(struct handover) flows;
+    struct pair_table
+        flow_ids; /* of the trace's handovers, which may lack an end until the finish */
     uint32_t count;
     bool is_from_pytorch;
 };

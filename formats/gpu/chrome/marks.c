@@ -51,7 +51,7 @@ static void pair_thread(struct mark *marks, size_t count, struct trace *trace)
     if (open && stray.site != NO_ID && stray.time > marks[open - 1].time)
         add_span(trace, &marks[--open], stray.time);
     while (open)
-        add_span(trace, &marks[--open], TRACE_OPEN_END);
+        add_span(trace, &marks[--open], SPAN_OPEN_END);
 }
 
 void pk_marks_pair(struct marks *marks, struct trace *trace)

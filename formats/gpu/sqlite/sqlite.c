@@ -185,7 +185,7 @@ static void read_query(struct reader *reader, const struct query *query)
                              ? look_up(&reader->chains, sqlite3_column_int64(row, QUERY_CHAIN))
                              : NO_ID;
         if (!end && sqlite3_column_type(row, QUERY_END) == SQLITE_NULL)
-            end = TRACE_OPEN_END;
+            end = SPAN_OPEN_END;
         trace_add_span(trace, thread_of(reader, row),
                        (struct host_span){start, end,
                                           pk_trace_site(trace, function, chain, correlates),
@@ -204,7 +204,7 @@ static void read_counters(struct reader *reader)
             pk_hardware_add(
                 &hardware, pk_hardware_metric(&hardware, column_text(row, 1), span_of("count"), 0),
                 pk_trace_function(hardware.part, PROFKIT_KIND_KERNEL, column_text(row, 0)),
-                (struct observation){value, value, value, 1, 1});
+                one_launch(value, 1));
     }
     pk_hardware_deliver(&hardware);
 }

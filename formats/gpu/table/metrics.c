@@ -14,13 +14,12 @@ static void add(struct table *table, struct span name, const struct unit *unit, 
     const struct dialect *dialect = table->header.dialect;
     unsigned traits =
         (dialect->has_gauges ? TRAIT_GAUGE : 0) | (dialect->is_nvprof ? TRAIT_BINARY : 0);
-    observation.factor = unit->factor;
     pk_hardware_add(&table->hardware,
                     pk_hardware_metric(&table->hardware, name, span_of(unit->name), traits), kernel,
                     observation);
     struct device_work work = {kernel, .count = 1};
     if (is_duration(name, unit) && table->timed_launch != table->launch &&
-        pk_decimal_scale(observation.mean, unit->factor, &work.time) && work.time >= 0) {
+        pk_decimal_scale(observation.mean.number, unit->factor, &work.time) && work.time >= 0) {
         table->timed_launch = table->launch;
         pk_trace_add_device(&table->trace, 0, 0, work);
     }
@@ -36,7 +35,7 @@ static void add_wide(struct table *table, uint32_t kernel)
         if (column->is_wide && pk_quantity(cell_at(table, i), table->decimal_mark, &value, &rest) &&
             !rest.length)
             add(table, span_of(string_text(&table->strings, column->title)), &column->unit, kernel,
-                (struct observation){value, value, value, .launches = 1});
+                one_launch(value, column->unit.factor));
     }
 }
 
@@ -65,43 +64,31 @@ static bool name_metric(struct table *table, struct decimal value, struct text *
     return true;
 }
 
-/* nvprof chooses a prefix for each value, so an extreme is brought to the mean's. */
-static struct decimal extreme_of(const struct table *table, enum role role, struct decimal mean,
-                                 const struct unit *unit)
+/* nvprof chooses a prefix for each value. */
+static void read_extreme(const struct table *table, enum role role, struct amount *extreme)
 {
     struct decimal value;
     struct span suffix;
-    if (!pk_quantity(cell_of(table, role), table->decimal_mark, &value, &suffix))
-        return mean;
-    int64_t factor = pk_unit(suffix, thousand_of(table)).factor;
-    if (factor != unit->factor &&
-        !pk_decimal_scale(value,
-                          value_share(1000000, MIN(factor, unit->factor), unit->factor) *
-                              MAX(factor / unit->factor, 1),
-                          &value.digits))
-        return mean;
-    value.decimals = factor != unit->factor ? 6 : value.decimals;
-    return value;
+    if (pk_quantity(cell_of(table, role), table->decimal_mark, &value, &suffix))
+        *extreme = (struct amount){value, pk_unit(suffix, thousand_of(table)).factor};
 }
 
 static void add_long(struct table *table, uint32_t kernel)
 {
-    struct observation observation = {.launches = 1};
+    struct decimal value;
     struct span suffix;
     if (!cell_of(table, ROLE_METRIC).length ||
-        !pk_quantity(cell_of(table, ROLE_VALUE), table->decimal_mark, &observation.mean, &suffix) ||
+        !pk_quantity(cell_of(table, ROLE_VALUE), table->decimal_mark, &value, &suffix) ||
         (suffix.length && !table->header.dialect->is_nvprof))
         return;
-    if (has_column(table, ROLE_COUNT) &&
-        !span_to_integer(cell_of(table, ROLE_COUNT), &observation.launches))
-        pk_source_fail(table->source, "line %zu: the invocations are no whole number",
-                       table->source->line);
     struct unit unit =
         pk_unit(suffix.length ? suffix : cell_of(table, ROLE_UNIT), thousand_of(table));
-    observation.min = extreme_of(table, ROLE_MIN, observation.mean, &unit);
-    observation.max = extreme_of(table, ROLE_MAX, observation.mean, &unit);
+    struct observation observation = one_launch(value, unit.factor);
+    observation.launches = pk_table_count(table);
+    read_extreme(table, ROLE_MIN, &observation.min);
+    read_extreme(table, ROLE_MAX, &observation.max);
     struct text name = {0};
-    if (name_metric(table, observation.mean, &name))
+    if (name_metric(table, value, &name))
         add(table, text_span(&name), &unit, kernel, observation);
     if (name.failed)
         pk_source_fail_memory(table->source);

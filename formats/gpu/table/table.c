@@ -115,29 +115,45 @@ static size_t columns_needed(const struct header *header)
     return needed;
 }
 
+/* Units are in a row of their own, straight after the header. */
+static void read_units(struct table *table)
+{
+    if (table->rows || table->cells.list.count <= 2 || cell_of(table, ROLE_NAME).length)
+        return;
+    for (size_t i = 0; i < table->columns.count; i++)
+        if (cell_at(table, i).length)
+            table->columns.items[i].unit = pk_unit(cell_at(table, i), thousand_of(table));
+}
+
+/* As someone adds in a spreadsheet. */
+static bool is_a_total(const struct table *table)
+{
+    struct span first = cell_at(table, 0), name = cell_of(table, ROLE_NAME);
+    return span_is(name, "Total") ||
+           (!name.length && (span_starts_with(first, "Total") || span_starts_with(first, "Sum")));
+}
+
 static void read_row(struct table *table, bool terminated)
 {
     struct source *source = table->source;
     const struct dialect *dialect = table->header.dialect;
     size_t count = table->cells.list.count;
     if (!has_a_number(table)) {
-        /* Units are in a row of their own, straight after the header. */
-        for (size_t i = 0; !table->rows && count > 2 && !cell_of(table, ROLE_NAME).length &&
-                           i < table->columns.count;
-             i++)
-            if (cell_at(table, i).length)
-                table->columns.items[i].unit = pk_unit(cell_at(table, i), thousand_of(table));
+        read_units(table);
         return;
     }
+    if ((count <= 2 && terminated) || is_a_total(table))
+        return;
     /* Nsight Compute leaves the last cells of a row out. */
-    bool may_be_short = has_column(table, ROLE_UNIT) && terminated;
-    if (count < (may_be_short ? columns_needed(&table->header) : table->header.width) &&
-        (count > 2 || !terminated)) {
+    size_t least = has_column(table, ROLE_UNIT)
+                       ? MIN(columns_needed(&table->header) + !terminated, table->header.width)
+                       : table->header.width;
+    if (count < least)
         pk_source_fail(source, "line %zu: the row has %zu of its %zu cells; is the file cut short?",
                        source->line, count, table->header.width);
-        return;
-    }
-    if (count <= 2)
+    else if (!cell_of(table, ROLE_NAME).length && !has_column(table, ROLE_THREAD))
+        pk_source_fail(source, "line %zu: the row has no name", source->line);
+    if (source->failed)
         return;
     table->rows++;
     if (has_column(table, ROLE_TIME) || has_column(table, ROLE_END))

@@ -66,6 +66,8 @@ static inline int64_t thousand_of(const struct table *table)
 /* 0 after a failure. */
 uint32_t pk_table_string(struct table *table, struct span text);
 uint32_t pk_table_kernel(struct table *table, struct span name);
+/* How many launches or calls the row stands for. */
+int64_t pk_table_count(struct table *table);
 
 /* Each adds what the row in `cells` has of its kind. */
 void pk_table_add_work(struct table *table);

@@ -32,6 +32,11 @@ static int64_t number_of(struct table *table, enum role role, int64_t otherwise)
     return value;
 }
 
+int64_t pk_table_count(struct table *table)
+{
+    return has_column(table, ROLE_COUNT) ? number_of(table, ROLE_COUNT, PROFKIT_UNKNOWN) : 1;
+}
+
 /* "[CUDA memcpy HtoD]", "[CUDA memset]" and the like. Page faults and markers are in brackets too.
  */
 static profkit_kind kind_in_brackets(struct span name)
@@ -98,8 +103,7 @@ void pk_table_add_work(struct table *table)
         has_column(table, ROLE_END)
             ? time_between(start, number_of(table, ROLE_END, PROFKIT_UNKNOWN))
             : number_of(table, ROLE_TIME, PROFKIT_UNKNOWN),
-        number_of(table, ROLE_BYTES, 0),
-        has_column(table, ROLE_COUNT) ? number_of(table, ROLE_COUNT, PROFKIT_UNKNOWN) : 1};
+        number_of(table, ROLE_BYTES, 0), pk_table_count(table)};
     uint32_t correlation = (uint32_t)number_of(table, ROLE_CORRELATION, 0);
     if (kind >= PROFKIT_KIND_KERNEL) {
         pk_trace_add_device(trace, 0, correlation, work);
