@@ -7,8 +7,8 @@
 /* 0 if it is no time. */
 static int64_t nanoseconds_in(struct span unit)
 {
-    (void)(take_suffix(&unit, "second") || take_suffix(&unit, "sec") || take_suffix(&unit, "s") ||
-           (unit = span_of("?")).length);
+    if (!take_suffix(&unit, "second") && !take_suffix(&unit, "sec") && !take_suffix(&unit, "s"))
+        return 0;
     if (span_is(unit, "u") || span_is(unit, "µ") || span_is(unit, "μ"))
         return 1000;
     return span_is(unit, "n") ? 1 : span_is(unit, "m") ? 1000000 : unit.length ? 0 : SECOND;
@@ -17,18 +17,20 @@ static int64_t nanoseconds_in(struct span unit)
 /* Takes K, M, G or T off a unit that may have one, and returns what it stands for. */
 static int64_t take_magnitude(struct span *unit, int64_t thousand)
 {
-    static const char prefixes[] = "KMGT";
-    const char *prefix =
-        unit->length > 1 ? memchr(prefixes, *unit->text == 'k' ? 'K' : *unit->text, 4) : NULL;
-    struct span rest = prefix ? span_after(*unit, 1) : *unit;
-    if (prefix && take_prefix(&rest, "i"))
+    struct span rest = *unit;
+    int power = take_prefix(&rest, "K") || take_prefix(&rest, "k") ? 1
+                : take_prefix(&rest, "M")                          ? 2
+                : take_prefix(&rest, "G")                          ? 3
+                : take_prefix(&rest, "T")                          ? 4
+                                                                   : 0;
+    if (take_prefix(&rest, "i"))
         thousand = 1024;
-    if (!prefix || !(span_is(rest, "B") || span_is(rest, "byte") || span_is(rest, "hz") ||
-                     span_is(rest, "Hz")))
+    if (!power || !(span_is(rest, "B") || span_is(rest, "byte") || span_is(rest, "hz") ||
+                    span_is(rest, "Hz")))
         return 1;
     *unit = rest;
-    int64_t factor = thousand;
-    for (; prefix > prefixes; prefix--)
+    int64_t factor = 1;
+    while (power--)
         factor *= thousand;
     return factor;
 }
@@ -39,8 +41,9 @@ struct unit pk_unit(struct span text, int64_t thousand)
     struct unit unit = {.factor = take_magnitude(&base, thousand)};
     bool is_bytes = span_is(base, "B") || span_is(base, "byte") || span_is(base, "bytes");
     const char *name = NULL;
-    if (per.length && nanoseconds_in(per) && unit.factor <= SECOND) {
-        unit.factor *= SECOND / nanoseconds_in(per);
+    int64_t period = nanoseconds_in(per);
+    if (period && unit.factor <= SECOND) {
+        unit.factor *= SECOND / period;
         per = span_of("s");
     }
     if (!per.length && nanoseconds_in(base)) {
@@ -71,14 +74,14 @@ static bool is_numeric(char byte)
     return is_digit(byte) || is_mark(byte);
 }
 
-char pk_decimal_mark(struct span number)
+int pk_decimal_mark(struct span number)
 {
     take_prefix(&number, "-");
     struct span digits = take_while(&number, is_numeric), whole = digits;
     size_t decimals = take_last_while(&whole, is_digit).length;
     if (!whole.length || !decimals || !is_digit(*digits.text))
         return 0;
-    char last = whole.text[--whole.length], other = last == '.' ? ',' : '.';
+    const char last = whole.text[--whole.length], other = last == '.' ? ',' : '.';
     if (span_has(whole, last))
         return decimals == 3 ? other : 0; /* "127.0.0.1" is no number */
     bool could_group =
@@ -86,7 +89,7 @@ char pk_decimal_mark(struct span number)
     return could_group ? 0 : last;
 }
 
-bool pk_quantity(struct span text, char mark, struct decimal *number, struct span *unit)
+bool pk_quantity(struct span text, int mark, struct decimal *number, struct span *unit)
 {
     text = span_trim(text);
     struct span level = text;
@@ -95,16 +98,19 @@ bool pk_quantity(struct span text, char mark, struct decimal *number, struct spa
         *unit = span_of("level");
         return pk_decimal_parse(level, number) == DECIMAL_OK;
     }
-    char shown = pk_decimal_mark(text), plain[64];
-    mark = shown ? shown : mark;
+    char plain[64];
+    mark = pk_decimal_mark(text) ? pk_decimal_mark(text) : mark;
     size_t length = 0, at = 0;
     for (; at < text.length && length < sizeof plain; at++) {
-        char byte = text.text[at], next = at + 1 < text.length ? text.text[at + 1] : ' ';
-        bool is_exponent = (byte | 0x20) == 'e' && (is_digit(next) || next == '+' || next == '-');
+        const char byte = text.text[at];
+        bool is_exponent = (byte | 0x20) == 'e' && at + 1 < text.length &&
+                           span_has(span_of("+-0123456789"), text.text[at + 1]);
         if (!is_numeric(byte) && !is_exponent && byte != '+' && byte != '-')
             break;
-        if (byte == mark || !is_mark(byte))
-            plain[length++] = byte == mark ? '.' : byte;
+        if (byte == mark)
+            plain[length++] = '.';
+        else if (!is_mark(byte))
+            plain[length++] = byte;
     }
     *unit = span_trim(span_after(text, at));
     return pk_decimal_parse((struct span){plain, length}, number) == DECIMAL_OK;

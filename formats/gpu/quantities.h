@@ -13,12 +13,12 @@ struct unit {
 struct unit pk_unit(struct span text, int64_t thousand);
 
 /* The decimal mark that a number shows its file to have, or 0: "1,234" could have either. */
-char pk_decimal_mark(struct span number);
+int pk_decimal_mark(struct span number);
 
 /*
  * Reads "21,058,944", "1.5e3", "304.41ms" or "Low (1)". `unit` gets what follows the number.
  * `mark` is the decimal mark to assume where the number does not show it.
  */
-bool pk_quantity(struct span text, char mark, struct decimal *number, struct span *unit);
+bool pk_quantity(struct span text, int mark, struct decimal *number, struct span *unit);
 
 #endif

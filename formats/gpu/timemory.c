@@ -77,16 +77,16 @@ static void add_level(struct tree *tree, struct level level, struct span label)
     level.thread = pk_part_string(tree->part, span_trim(take_until(&label, ">>>")));
     label = span_trim(label);
     take_prefix(&label, "|_");
-    struct level *parent = tree->levels.count ? &tree->levels.items[tree->levels.count - 1] : NULL;
-    if (parent && parent->thread == level.thread) {
+    uint32_t caller = NO_ID;
+    if (tree->levels.count && tree->levels.items[tree->levels.count - 1].thread == level.thread) {
+        struct level *parent = &tree->levels.items[tree->levels.count - 1];
         level.self = MIN(level.self, parent->self);
         parent->self -= level.self;
-    } else {
-        parent = NULL;
+        caller = parent->frame;
     }
     uint32_t function =
         part_function(tree->part, &(struct function){.name = pk_part_string(tree->part, label)});
-    level.frame = profkit_part_frame(tree->part, parent ? parent->frame : NO_ID, function);
+    level.frame = profkit_part_frame(tree->part, caller, function);
     if (!array_push(&tree->levels, level))
         pk_part_fail_memory(tree->part);
 }

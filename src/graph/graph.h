@@ -20,6 +20,10 @@ struct node {
     int64_t entry;     /* the cost that reaches it from outside the graph, or NO_ENTRY */
 };
 
+struct layer {
+    const profkit_graph *graph;
+};
+
 struct profkit_graph {
     const profkit_profile *profile;
     const struct measure *measure; /* NULL for a profile with nothing in it */
@@ -34,7 +38,7 @@ struct profkit_graph {
     ARRAY(profkit_edge) edges;
 
     /* Of an overlay: its layers, and for each node a row of its ids in them, or NO_ID. */
-    ARRAY(const profkit_graph *) layers;
+    ARRAY(struct layer) layers;
     ARRAY(uint32_t) layer_nodes;
 
     /* Set by pk_graph_link. Edges are sorted, so outgoing.links[i] is i. */
@@ -80,7 +84,7 @@ static inline size_t layer_count(const profkit_graph *graph)
 
 static inline const profkit_graph *layer_of(const profkit_graph *graph, size_t layer)
 {
-    return graph->layers.count ? graph->layers.items[layer] : graph;
+    return graph->layers.count ? graph->layers.items[layer].graph : graph;
 }
 
 static inline uint32_t node_in(const profkit_graph *graph, size_t layer, size_t node)

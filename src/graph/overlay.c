@@ -24,7 +24,7 @@ static bool add_nodes(profkit_graph *graph, const uint32_t *ids, uint32_t *nodes
                             .rank = rank,
                             .entry = NO_ENTRY};
         for (size_t i = 0; i < count; i++) {
-            const profkit_graph *layer = graph->layers.items[i];
+            const profkit_graph *layer = layer_of(graph, i);
             if (row[i] == NO_ID)
                 continue;
             node.function = layer->nodes.items[row[i]].function;
@@ -66,12 +66,12 @@ static bool fill(profkit_graph *graph)
     const size_t count = graph->layers.count, ranks = graph->rank_count;
     uint32_t *ids = pk_no_ids(ranks * count), *nodes = pk_no_ids(ranks);
     for (size_t i = 0; ids && i < count; i++)
-        for (uint32_t node = 0; node < graph->layers.items[i]->nodes.count; node++)
-            ids[graph->layers.items[i]->nodes.items[node].rank * count + i] = node;
+        for (uint32_t node = 0; node < layer_of(graph, i)->nodes.count; node++)
+            ids[layer_of(graph, i)->nodes.items[node].rank * count + i] = node;
     struct pair_table known = {0};
     bool ok = ids && nodes && add_nodes(graph, ids, nodes);
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_edges(graph, graph->layers.items[i], nodes, &known);
+        ok = add_edges(graph, layer_of(graph, i), nodes, &known);
     graph->function_count = graph->nodes.count;
     pk_pair_table_free(&known);
     free(ids);
@@ -98,7 +98,7 @@ profkit_graph *profkit_graph_overlay(const profkit_graph *const *layers, size_t 
     bool ok = array_push(&graph->metrics, (profkit_metric){"share", "percent", 7, WHOLE,
                                                            .samples = PROFKIT_UNKNOWN});
     for (size_t i = 0; ok && i < count; i++)
-        ok = array_push(&graph->layers, layers[i]);
+        ok = array_push(&graph->layers, (struct layer){layers[i]});
     if (((ok && fill(graph)) || fail_memory(error)) && pk_graph_link(graph, error))
         return graph;
     profkit_graph_free(graph);
@@ -119,7 +119,7 @@ const profkit_figures *pk_edge_figures_in(const profkit_graph *graph, size_t lay
 {
     if (!graph->layers.count)
         return &edge->figures;
-    const profkit_graph *own = graph->layers.items[layer];
+    const profkit_graph *own = layer_of(graph, layer);
     uint32_t caller = node_in(graph, layer, edge->caller),
              callee = node_in(graph, layer, edge->callee);
     if (edge->indirect || caller == NO_ID || callee == NO_ID || !own->edges.count)

@@ -38,32 +38,45 @@ struct run {
     enum file_kind kind;
 };
 
+struct runs {
+    struct string_table prefixes;
+    ARRAY(struct run) list; /* by prefix */
+    bool out_of_memory;
+};
+
+/* NULL if the file is of none. */
+static struct run *run_of(struct runs *runs, const struct task *task, enum file_kind *kind)
+{
+    struct span prefix = span_of(task->input->path);
+    *kind = take_kind(&prefix);
+    if (*kind == FILE_OTHER || task->input->required)
+        return NULL;
+    uint32_t id = pk_string_intern(&runs->prefixes, prefix.text, prefix.length);
+    if (id != NO_ID && array_extend(&runs->list, (size_t)id + 1))
+        return &runs->list.items[id];
+    runs->out_of_memory = true;
+    return NULL;
+}
+
 bool pk_join_runs(struct task *tasks, size_t count)
 {
-    struct string_table prefixes = {0};
-    ARRAY(struct run) runs = {0};
-    bool ok = true;
-    /* The first pass finds each run's leader, and the second gives it the rest. */
-    for (size_t i = 0; ok && i < 2 * count; i++) {
-        struct task *task = &tasks[i % count];
-        struct span prefix = span_of(task->input->path);
-        enum file_kind kind = take_kind(&prefix);
-        if (kind == FILE_OTHER || task->input->required)
-            continue;
-        uint32_t id = pk_string_intern(&prefixes, prefix.text, prefix.length);
-        ok = id != NO_ID && array_extend(&runs, (size_t)id + 1);
-        struct run *run = ok ? &runs.items[id] : NULL;
-        if (run && i < count && kind > run->kind)
-            *run = (struct run){task, kind};
-        if (!run || i < count || run->kind < FILE_EVENTS || run->leader == task)
-            continue;
-        task->is_companion = true;
-        if (kind >= FILE_EVENTS) {
-            task->companion = (struct companion){task->input->path, run->leader->companion.next};
-            run->leader->companion.next = &task->companion;
+    struct runs runs = {0};
+    enum file_kind kind;
+    for (size_t i = 0; i < count; i++) {
+        struct run *run = run_of(&runs, &tasks[i], &kind);
+        if (run && kind > run->kind)
+            *run = (struct run){&tasks[i], kind};
+    }
+    for (size_t i = 0; runs.list.count && i < count; i++) {
+        const struct run *run = run_of(&runs, &tasks[i], &kind);
+        tasks[i].is_companion = run && run->kind >= FILE_EVENTS && run->leader != &tasks[i];
+        if (tasks[i].is_companion && kind >= FILE_EVENTS) {
+            tasks[i].companion =
+                (struct companion){tasks[i].input->path, run->leader->companion.next};
+            run->leader->companion.next = &tasks[i].companion;
         }
     }
-    pk_string_table_free(&prefixes);
-    free(runs.items);
-    return ok;
+    pk_string_table_free(&runs.prefixes);
+    free(runs.list.items);
+    return !runs.out_of_memory;
 }

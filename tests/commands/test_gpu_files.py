@@ -160,7 +160,9 @@ def test_a_table_as_spreadsheets_save_it(separator, marks, encoding):
         file.write("step 1, done\r\n\r\n")
         local = str.maketrans(".,", marks)
         rows = [[c.translate(local) if c[0].isdigit() else c for c in row] for row in SUMMARY]
-        csv.writer(file, delimiter=separator).writerows([*rows, [""] * 5, ["Total", "1", "2", "", ""]])
+        csv.writer(file, delimiter=separator).writerows(
+            [*rows, [""] * 5, ["Total", "1", "2", "", ""]]
+        )
     assert kernels(View("in.csv")) == SUMMED
 
 

@@ -65,7 +65,7 @@ def test_the_manual_has_every_function():
     assert declared_functions() <= set(re.findall(r"profkit_\w+", page))
 
 
-@pytest.mark.parametrize("command", ["profcat", "prof2dot", "proftop"])
+@pytest.mark.parametrize("command", ["profcat", "prof2dot", "proftop", "profrec"])
 def test_the_manual_has_every_option(command):
     pages = "".join((ROOT / "man" / f"{name}.1").read_text() for name in {command, "profcat"})
     options = re.findall(r"--[a-z-]+", run(command, "--help").stdout.decode())

@@ -117,8 +117,9 @@ static void load_module(void)
         ((int (*)(void))dlsym(module, "InitializeInjection"))();
 }
 
-static void __cudaCallback(CUpti_CallbackDomain domain, CUpti_ApiCallbackSite site,
-                           const char *name, uint32_t correlation) // NOLINT
+/* Named so that the recorder takes them for frames of CUDA's own. */
+static void cudaCallback(CUpti_CallbackDomain domain, CUpti_ApiCallbackSite site, const char *name,
+                         uint32_t correlation)
 {
     CUpti_CallbackData data = {
         .callbackSite = site, .functionName = name, .correlationId = correlation};
@@ -127,18 +128,17 @@ static void __cudaCallback(CUpti_CallbackDomain domain, CUpti_ApiCallbackSite si
 }
 
 /* A runtime call makes a driver call, which may or may not have its id. Returns the driver's. */
-static uint32_t __cudaCall(const char *runtime,
-                           const char *driver) // NOLINT: as CUDA's own are named
+static uint32_t cudaCall(const char *runtime, const char *driver)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_module);
     uint32_t outer = ++last_correlation, inner = outer % 2 ? outer : ++last_correlation;
     if (runtime)
-        __cudaCallback(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_API_ENTER, runtime, outer);
-    __cudaCallback(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_API_ENTER, driver, inner);
-    __cudaCallback(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_API_EXIT, driver, inner);
+        cudaCallback(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_API_ENTER, runtime, outer);
+    cudaCallback(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_API_ENTER, driver, inner);
+    cudaCallback(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_API_EXIT, driver, inner);
     if (runtime)
-        __cudaCallback(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_API_EXIT, runtime, outer);
+        cudaCallback(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_API_EXIT, runtime, outer);
     return inner;
 }
 
@@ -154,23 +154,23 @@ static void run_kernel(const char *name, uint64_t time, uint32_t correlation)
 
 void cudaLaunchKernel(const char *kernel, uint64_t time)
 {
-    run_kernel(kernel, time, __cudaCall("cudaLaunchKernel", "cuLaunchKernel"));
+    run_kernel(kernel, time, cudaCall("cudaLaunchKernel", "cuLaunchKernel"));
 }
 
 void cudaDriverLaunch(const char *kernel, uint64_t time)
 {
-    run_kernel(kernel, time, __cudaCall(NULL, "cuLaunchKernel_ptsz"));
+    run_kernel(kernel, time, cudaCall(NULL, "cuLaunchKernel_ptsz"));
 }
 
 void cudaGraphLaunch(const char *kernel, uint64_t time, int nodes)
 {
-    for (uint32_t correlation = __cudaCall("cudaGraphLaunch", "cuGraphLaunch"); nodes--;)
+    for (uint32_t correlation = cudaCall("cudaGraphLaunch", "cuGraphLaunch"); nodes--;)
         run_kernel(kernel, time, correlation);
 }
 
 void cudaMemcpyAsync(bool between_devices, uint64_t bytes, uint64_t time)
 {
-    uint32_t correlation = __cudaCall("cudaMemcpyAsync", "cuMemcpyAsync");
+    uint32_t correlation = cudaCall("cudaMemcpyAsync", "cuMemcpyAsync");
     copy_record copy = {.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
                         .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
                         .bytes = bytes,
@@ -195,11 +195,11 @@ void cudaMemsetAsync(uint64_t bytes, uint64_t time)
                                  .bytes = bytes,
                                  .start = EPOCH,
                                  .end = EPOCH + time,
-                                 .correlationId = __cudaCall("cudaMemsetAsync", "cuMemsetD8Async")};
+                                 .correlationId = cudaCall("cudaMemsetAsync", "cuMemsetD8Async")};
     emit(set.kind, &set, sizeof set);
 }
 
 void cudaDeviceSynchronize(void)
 {
-    __cudaCall("cudaDeviceSynchronize", "cuCtxSynchronize");
+    cudaCall("cudaDeviceSynchronize", "cuCtxSynchronize");
 }

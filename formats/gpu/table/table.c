@@ -28,7 +28,7 @@ uint32_t pk_table_kernel(struct table *table, struct span name)
 
 /* The first numbers that show it decide; "1,234" alone does not. A name's commas are no evidence.
  */
-static char find_decimal_mark(struct span text, char separator)
+static int find_decimal_mark(struct span text, char separator)
 {
     const char between[] = {separator, '\0'};
     size_t points = 0, commas = 0;
@@ -36,7 +36,7 @@ static char find_decimal_mark(struct span text, char separator)
         struct span line = take_line(&text);
         while (line.length) {
             bool is_quoted = take_prefix(&line, "\"");
-            char mark = pk_decimal_mark(span_trim(take_until(&line, is_quoted ? "\"" : between)));
+            int mark = pk_decimal_mark(span_trim(take_until(&line, is_quoted ? "\"" : between)));
             points += mark == '.';
             commas += mark == ',';
         }

@@ -26,7 +26,7 @@ struct table {
     struct hardware hardware;
     struct cells cells;
     struct string_table strings;
-    char decimal_mark;
+    int decimal_mark;
 
     struct header header;
     ARRAY(struct column) columns;

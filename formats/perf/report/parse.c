@@ -51,8 +51,7 @@ static char undress(struct span *line)
 
 static struct section *last_section(const struct report *report)
 {
-    struct section *sections = report->sections.items;
-    return report->sections.count ? sections + report->sections.count - 1 : NULL;
+    return report->sections.count ? &report->sections.items[report->sections.count - 1] : NULL;
 }
 
 static void add_member(struct parser *parser, struct section *section, struct span name)
@@ -77,6 +76,7 @@ static struct section *open_section(struct parser *parser, struct span events)
     do
         add_member(parser, &section, take_until(&events, ", "));
     while (events.length && !parser->source->failed);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes the last section for NULL
     if (!array_push(&report->sections, section))
         pk_source_fail_memory(parser->source);
     parser->top_level_end = 0;
