@@ -77,7 +77,7 @@ static int64_t entry_from_arcs(const profkit_figures *figures, const struct traf
                                         figures->calls));
 }
 
-static profkit_function describe(const profkit_profile *profile, uint32_t id)
+profkit_function pk_describe_function(const profkit_profile *profile, uint32_t id)
 {
     const struct function *function = &profile->functions.items[id];
     return (profkit_function){
@@ -95,7 +95,7 @@ static bool add_node(struct build *build, uint32_t id)
         return true;
 
     uint32_t bearer = traffic->bearers > 1 ? NO_ID : traffic->bearers ? traffic->bearer : id;
-    struct node node = {{describe(graph->profile, id), traffic->figures},
+    struct node node = {{pk_describe_function(graph->profile, id), traffic->figures},
                         id,
                         NO_ID,
                         build->order.ranks[id],
@@ -140,7 +140,7 @@ static bool add_api_calls(struct build *build)
     for (size_t i = 0; ok && stacks->functions && i < count; i++) {
         struct pair call = stacks->api_calls.pairs.items[sorted[i]];
         size_t key = graph->profile->functions.count + sorted[i];
-        struct node node = {{describe(graph->profile, call.to), stacks->functions[key]},
+        struct node node = {{pk_describe_function(graph->profile, call.to), stacks->functions[key]},
                             call.to,
                             call.from,
                             (uint32_t)(build->order.count + i),

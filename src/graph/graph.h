@@ -62,6 +62,8 @@ profkit_graph *pk_graph_derive(const profkit_graph *graph, const bool *keep, uin
 /* The kept nodes and the edges between them. */
 profkit_graph *pk_graph_subset(const profkit_graph *graph, const bool *keep, profkit_error *error);
 
+profkit_function pk_describe_function(const profkit_profile *profile, uint32_t id);
+
 static inline int64_t graph_total(const profkit_graph *graph)
 {
     return graph->metrics.items[0].total;

@@ -1,6 +1,12 @@
 #include "graph/names.h"
 
+#include "base/scan.h"
+
 #include <fnmatch.h>
+
+enum {
+    LONGEST_TYPE = 24
+};
 
 typedef void speller(struct text *text, const profkit_function *function);
 
@@ -48,8 +54,12 @@ void pk_text_append_short_name(struct text *text, const profkit_function *functi
         pk_text_append(text, type.text, type.length);
         text_add(text, ".");
         name = span_between(name.text, middle);
-    } else if (is_built_in(function) && !unwrap(&name, "<built-in method builtins.", ">")) {
-        unwrap(&name, "<built-in method ", ">");
+    } else if (is_built_in(function) && !unwrap(&name, "<built-in method builtins.", ">") &&
+               !unwrap(&name, "<built-in function ", ">") &&
+               unwrap(&name, "<built-in method ", ">")) {
+        /* PyTorch adds the type, which for an extension can be longer than all the rest. */
+        struct span type = name, method = take_until(&type, " of ");
+        name = take_suffix(&type, " object") && type.length > LONGEST_TYPE ? method : name;
     }
     pk_text_append(text, name.text, name.length);
 }

@@ -107,7 +107,8 @@ static void compose(struct labeller *labeller, const profkit_function *function,
 static void add_caller(struct labeller *labeller, const profkit_profile *profile, uint32_t caller)
 {
     text_add(text_clear(&labeller->raw), "in ");
-    text_add(&labeller->raw, profile_string(profile, profile->functions.items[caller].name));
+    const profkit_function function = pk_describe_function(profile, caller);
+    pk_text_append_short_name(&labeller->raw, &function);
     add_lines(labeller, LINE_WIDTH);
 }
 

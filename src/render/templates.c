@@ -154,7 +154,8 @@ bool pk_shorten_templates(struct short_names *short_names, const profkit_graph *
     bool ok = short_names->names;
     for (uint32_t node = 0; ok && node < graph->nodes.count; node++) {
         const char *name = node_function(graph, node)->name;
-        if (strlen(name) <= limit || *name == '<' || !strpbrk(name, "<("))
+        if (strlen(name) <= limit || *name == '<' ||
+            node_function(graph, node)->kind == PROFKIT_KIND_RANGE || !strpbrk(name, "<("))
             continue;
         /* A kernel is no member of a class, so its arguments say more than what comes before it. */
         bool is_kernel = node_function(graph, node)->kind == PROFKIT_KIND_KERNEL;
