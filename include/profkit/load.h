@@ -69,7 +69,7 @@ PROFKIT_API profkit_profile *profkit_load(const profkit_inputs *inputs,
                                           const profkit_load_options *options,
                                           profkit_error *error);
 
-/* The format of a file: "profkit", "pstats", "perf", "collapse", or NULL for none of them. */
+/* The format of a file: its name in profkit-formats(7), or NULL. */
 PROFKIT_API const char *profkit_detect(const char *path);
 
 #endif
