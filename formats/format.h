@@ -40,11 +40,12 @@ typedef bool recogniser(struct source *source);
 typedef bool format_reader(const struct reading *reading);
 
 recogniser pk_merged_recognise, pk_pstats_recognise, pk_perf_recognise, pk_collapse_recognise;
-recogniser pk_chrome_recognise, pk_gpu_sqlite_recognise, pk_gpu_table_recognise;
+recogniser pk_archive_recognise, pk_chrome_recognise, pk_gpu_sqlite_recognise,
+    pk_gpu_table_recognise;
 recogniser pk_cupti_text_recognise, pk_timemory_recognise, pk_closed_report_recognise;
 format_reader pk_chrome_read, pk_gpu_sqlite_read, pk_gpu_table_read;
 format_reader pk_cupti_text_read, pk_timemory_read, pk_closed_report_read;
-format_reader pk_merged_read, pk_pstats_read, pk_perf_read, pk_collapse_read;
+format_reader pk_archive_read, pk_merged_read, pk_pstats_read, pk_perf_read, pk_collapse_read;
 
 struct format {
     const char *name; /* gprof2dot's, where it has one */

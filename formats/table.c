@@ -3,6 +3,7 @@
 
 /* In the order in which they are tried: the surest signature first. */
 static const struct format formats[] = {
+    {"profkit-parts", pk_archive_recognise, pk_archive_read, .has_threads = false},
     {"profkit", pk_merged_recognise, pk_merged_read, .has_threads = false},
     {"pstats", pk_pstats_recognise, pk_pstats_read, .has_threads = false},
     {"gpu-sqlite", pk_gpu_sqlite_recognise, pk_gpu_sqlite_read, .has_threads = false},
@@ -33,7 +34,7 @@ const struct format *pk_format_of(struct source *source, const struct format *na
     if (!source_peek(source).length)
         pk_source_fail(source, "offset 0: the file is empty; was its writer killed?");
     /* A merged file stands for its parts, so it is welcome whichever format was named. */
-    for (size_t i = 0; i < (named ? 1 : COUNT_OF(formats)) && !source->failed; i++)
+    for (size_t i = 0; i < (named ? 2 : COUNT_OF(formats)) && !source->failed; i++)
         if (formats[i].recognise(source))
             return &formats[i];
     if (!named)

@@ -2,15 +2,9 @@
 #include "base/bytes.h"
 #include "base/decimal.h"
 #include "formats/format.h"
+#include "formats/profkit/decoder.h"
 #include "formats/profkit/merged.h"
 #include "model/measure.h"
-
-struct decoder {
-    struct source *source;
-    const uint8_t *start, *at, *end; /* after a failure `at` is `end`, and every number is 0 */
-    profkit_profile *profile;
-    ARRAY(uint32_t) strings;
-};
 
 bool pk_merged_fail_cut(struct source *source)
 {
@@ -23,69 +17,6 @@ bool pk_merged_recognise(struct source *source)
     return span_starts_with(source_peek(source), MERGED_MAGIC) ||
            (pk_pstats_recognise(source) && pk_source_load(source) &&
             span_ends_with(source_peek(source), MERGED_MAGIC));
-}
-
-static bool require(struct decoder *decoder, bool condition)
-{
-    if (!condition) {
-        pk_source_fail(decoder->source, "offset %td: the merged file is damaged",
-                       decoder->at - decoder->start);
-        decoder->at = decoder->end;
-    }
-    return !decoder->source->failed;
-}
-
-static bool require_memory(struct decoder *decoder, bool allocated)
-{
-    return require(decoder, allocated || pk_source_fail_memory(decoder->source));
-}
-
-static inline uint64_t read_varint(struct decoder *decoder)
-{
-    uint64_t value = 0;
-    const uint8_t *at = decoder->at;
-    for (unsigned shift = 0; shift < 64 && at < decoder->end; shift += 7) {
-        value |= (uint64_t)(*at & 0x7f) << shift;
-        if (*at++ < 0x80) {
-            decoder->at = at;
-            return value;
-        }
-    }
-    return require(decoder, false);
-}
-
-static inline uint64_t read_below(struct decoder *decoder, uint64_t limit)
-{
-    uint64_t value = read_varint(decoder);
-    return value < limit ? value : require(decoder, false);
-}
-
-static inline uint32_t read_id(struct decoder *decoder, size_t count)
-{
-    return (uint32_t)read_below(decoder, count);
-}
-
-/* No count can be larger than the rest of the file can back. */
-static size_t read_count(struct decoder *decoder, size_t least_bytes_each)
-{
-    uint64_t count = read_varint(decoder);
-    return require(decoder, count <= (size_t)(decoder->end - decoder->at) / least_bytes_each)
-               ? count
-               : 0;
-}
-
-static inline int64_t read_value(struct decoder *decoder)
-{
-    return (int64_t)(read_below(decoder, (uint64_t)INT64_MAX + 2) - 1);
-}
-
-static struct span read_text(struct decoder *decoder)
-{
-    size_t length = read_count(decoder, 1);
-    struct span text = {(const char *)decoder->at, length};
-    decoder->at += length;
-    require(decoder, !span_has(text, '\0'));
-    return text;
 }
 
 static uint32_t read_string(struct decoder *decoder)
@@ -104,9 +35,20 @@ static bool read_warnings(struct decoder *decoder)
     for (size_t count = read_count(decoder, 1); count && !decoder->source->failed; count--) {
         uint32_t id = read_string(decoder);
         if (require(decoder, pk_is_printable(profile_string(decoder->profile, id))))
-            require_memory(decoder, pk_profile_add_warning(decoder->profile, id));
+            require_memory(decoder,
+                           pk_profile_note(decoder->profile, &decoder->profile->warnings, id));
     }
     return !decoder->source->failed;
+}
+
+static void read_labels(struct decoder *decoder)
+{
+    profkit_profile *profile = decoder->profile;
+    for (size_t count = read_count(decoder, 1); count && !decoder->source->failed; count--) {
+        uint32_t id = read_string(decoder);
+        if (require(decoder, strchr(profile_string(profile, id), '=')))
+            require_memory(decoder, pk_profile_note(profile, &profile->labels, id));
+    }
 }
 
 static bool read_functions(struct decoder *decoder)
@@ -279,6 +221,8 @@ static bool read_body(struct decoder *decoder)
               read_frames(decoder);
     for (size_t count = read_count(decoder, 5); ok && count; count--)
         ok = read_measure(decoder);
+    if (ok && decoder->at < decoder->end)
+        read_labels(decoder);
     return require(decoder, decoder->at == decoder->end);
 }
 
@@ -311,6 +255,9 @@ bool pk_merged_read(const struct reading *reading)
     bool ok =
         decoder.profile && pk_source_load(source) && find_body(&decoder) && read_body(&decoder);
     free(decoder.strings.items);
+    struct gate *gate = reading->part->gate;
+    if (ok && gate)
+        return gate->on_sum(gate, reading->part, decoder.profile, reading->name, source->error);
     if (ok)
         return pk_part_absorb(reading->part, decoder.profile, source->error);
     profkit_profile_free(decoder.profile);

@@ -33,11 +33,11 @@ static void write_string(struct writer *writer, uint32_t id)
         write_text(writer, profile_string(writer->profile, id));
 }
 
-static void write_warnings(struct writer *writer)
+static void write_set(struct writer *writer, const struct string_set *set)
 {
-    sink_varint(&writer->sink, writer->profile->warnings.count);
-    for (size_t i = 0; i < writer->profile->warnings.count; i++)
-        write_string(writer, writer->profile->warnings.items[i]);
+    sink_varint(&writer->sink, set->count);
+    for (size_t i = 0; i < set->count; i++)
+        write_string(writer, set->items[i]);
 }
 
 static void write_functions(struct writer *writer)
@@ -169,7 +169,7 @@ static bool write_file(struct writer *writer)
     pk_sink_bytes(sink, MERGED_MAGIC, MERGED_MAGIC_BYTES);
     sink_varint(sink, MERGED_VERSION);
     sink_varint(sink, profile->origins);
-    write_warnings(writer);
+    write_set(writer, &profile->warnings);
     write_functions(writer);
     write_parts(writer);
     write_frames(writer);
@@ -177,6 +177,8 @@ static bool write_file(struct writer *writer)
     for (size_t rank = 0; rank < writer->measures.count; rank++)
         if (!write_measure(writer, &profile->measures.items[writer->measures.ids[rank]]))
             return false;
+    if (profile->labels.count)
+        write_set(writer, &profile->labels);
 
     sink_fixed(sink, body_offset, 8);
     pk_sink_flush(sink);

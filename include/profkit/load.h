@@ -40,6 +40,21 @@ typedef struct profkit_progress {
     uint64_t bytes_done, bytes; /* as stored; a pipe counts as none */
 } profkit_progress;
 
+typedef struct profkit_patterns {
+    const char *const *items;
+    size_t count;
+} profkit_patterns;
+
+/* They apply in this order. profcat(1) says what a pattern matches. */
+typedef struct profkit_filters {
+    profkit_patterns exclude; /* drop these, and what they call */
+    profkit_patterns focus;   /* keep what passes through these */
+    profkit_patterns hide;    /* fold these into their callers */
+    const char *group_by;     /* NULL, "file", "module" or "package" */
+    bool relative;            /* the total is what the focus keeps */
+    bool on_sum; /* filter once and not each part: faster, but the parts' own figures are lost */
+} profkit_filters;
+
 typedef struct profkit_load_options {
     size_t size;                  /* sizeof this struct */
     const char *format;           /* NULL detects each input's */
@@ -62,12 +77,24 @@ typedef struct profkit_load_options {
     size_t tid_count;
     bool by_thread;    /* make each thread a part */
     const char *symfs; /* the folder that stands for / when binaries are looked up */
+
+    const char *parts;         /* "[KEY=]FIRST..LAST" selects parts by a number in their names */
+    const char *group_parts;   /* a KEY: the parts that have the same number there become one */
+    bool keep_series;          /* keep each function's cost in each part, for series and trends */
+    FILE *keep_parts;          /* gets every part whole, as a file that can be loaded */
+    const char *const *labels; /* "KEY=VALUE" */
+    size_t label_count;
+    profkit_filters filters;
 } profkit_load_options;
 
 /* `options` may be NULL. */
 PROFKIT_API profkit_profile *profkit_load(const profkit_inputs *inputs,
                                           const profkit_load_options *options,
                                           profkit_error *error);
+
+/* False if a filter's pattern matched nothing in the inputs, with near names in the error. */
+PROFKIT_API bool profkit_pattern_check(const profkit_profile *profile, const char *pattern,
+                                       profkit_error *error);
 
 /* The format of a file: its name in profkit-formats(7), or NULL. */
 PROFKIT_API const char *profkit_detect(const char *path);

@@ -49,6 +49,10 @@ PROFKIT_API bool profkit_profile_write(const profkit_profile *profile, FILE *str
                                        profkit_error *error);
 /* What the readers had to say about the inputs; NULL past the last. */
 PROFKIT_API const char *profkit_profile_warning(const profkit_profile *profile, size_t index);
+/* Labels are "KEY=VALUE", in order; NULL past the last. Setting one replaces those of its key. */
+PROFKIT_API const char *profkit_profile_label(const profkit_profile *profile, size_t index);
+PROFKIT_API bool profkit_profile_set_label(profkit_profile *profile, const char *label,
+                                           profkit_error *error);
 
 /*
  * Builds one part of a profile at a time: a time step, a rank, a run. Nothing counts until the

@@ -2,6 +2,7 @@
 #ifndef PROFKIT_PROFKIT_H
 #define PROFKIT_PROFKIT_H
 
+#include <profkit/analysis.h>
 #include <profkit/base.h>
 #include <profkit/graph.h>
 #include <profkit/load.h>

@@ -24,15 +24,18 @@ typedef struct profkit_picture_options {
     bool show_samples;
     bool strip; /* drop C++ parameters and template arguments */
     bool wrap;  /* wrap names into narrower nodes */
+    bool color_by_imbalance;
 } profkit_picture_options;
 
 typedef struct profkit_table_options {
     size_t size;        /* sizeof this struct */
-    const char *format; /* "text" (or NULL), "csv", "json" */
+    const char *format; /* "text" (or NULL), "csv", "json", "markdown" */
     const char *sort;   /* a column, as in proftop(1); NULL is "self" */
     const char *filter; /* keep the functions whose name or file holds this pattern */
     size_t top;         /* 0 is all */
     bool callers, callees;
+    const char *view;     /* "functions" (or NULL), "parts", "spread", "trend" */
+    const char *function; /* keep what this filter pattern matches; of parts, give its series */
 } profkit_table_options;
 
 /* `options` may be NULL. With a NULL `graph`, these only check the options. */

@@ -1,7 +1,5 @@
 #include "base/natural.h"
 
-#include "base/text.h"
-
 #include <math.h>
 
 /* Appends the digits at `at` to `value`. Gathering them as an integer first is much the faster. */
@@ -56,6 +54,19 @@ static long double take_number(const char **cursor)
     if (isnan(value))
         return 0;
     return negative ? -value : value;
+}
+
+bool pk_next_number(const char *name, struct span *found, long double *value)
+{
+    const char *at = found->text ? found->text + found->length : name;
+    while (*at && !starts_number(name, at))
+        at++;
+    if (!*at)
+        return false;
+    found->text = at;
+    *value = take_number(&at);
+    found->length = (size_t)(at - found->text);
+    return true;
 }
 
 static bool may_be_in_number(char byte)

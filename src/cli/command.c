@@ -54,6 +54,23 @@ static void on_notice(void *bar, const char *message)
     say("", message);
 }
 
+void command_check_patterns(struct command *command, const profkit_profile *const *profiles,
+                            size_t count)
+{
+    const struct words *lists[] = {&command->excluded, &command->focused, &command->hidden};
+    for (size_t list = 0; list < sizeof lists / sizeof(const struct words *); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            bool matches = false;
+            for (size_t side = 0; !matches && side < count; side++)
+                matches =
+                    profkit_pattern_check(profiles[side], lists[list]->items[i], &command->error);
+            command_check(command, matches || lists[list] != &command->focused);
+            if (!matches)
+                say("warning: ", command->error.message);
+        }
+    }
+}
+
 void command_load(struct command *command)
 {
 #ifdef M_MMAP_THRESHOLD
@@ -72,12 +89,19 @@ void command_load(struct command *command)
     options.pid_count = command->pids.count;
     options.tids = command->tids.items;
     options.tid_count = command->tids.count;
+    options.labels = command->labels.items;
+    options.label_count = command->labels.count;
+    options.filters.hide = (profkit_patterns){command->hidden.items, command->hidden.count};
+    options.filters.exclude = (profkit_patterns){command->excluded.items, command->excluded.count};
+    options.filters.focus = (profkit_patterns){command->focused.items, command->focused.count};
     options.notice = on_notice;
     options.progress = isatty(STDERR_FILENO) ? progress_draw : NULL;
     options.context = &bar;
     command->profile = profkit_load(command->inputs, &options, &command->error);
     progress_clear(&bar);
     command_check(command, command->profile);
+    if (!command->compares)
+        command_check_patterns(command, (const profkit_profile *[]){command->profile}, 1);
 
     const char *warning;
     for (size_t i = 0;
@@ -139,7 +163,7 @@ static void add_layer(struct command *command, size_t count, const char *metric)
         say("warning: ", profkit_graph_warning(command->graph));
 }
 
-void command_load_graph(struct command *command)
+void command_load_layers(struct command *command)
 {
     command_find_inputs(command);
     protect_inputs(command);

@@ -8,6 +8,7 @@
 enum {
     EXIT_BAD_DATA = 1,
     EXIT_USAGE = 2,
+    EXIT_REGRESSED = 3,
 };
 
 enum {
@@ -18,6 +19,20 @@ enum {
     OPTION_TID,
     OPTION_BY_THREAD,
     OPTION_SYMFS,
+    OPTION_PARTS,
+    OPTION_GROUP_PARTS,
+    OPTION_LABEL,
+    OPTION_STAMP,
+    OPTION_HIDE,
+    OPTION_EXCLUDE,
+    OPTION_FOCUS,
+    OPTION_RELATIVE,
+    OPTION_GROUP_BY,
+    OPTION_COMPARE,
+    OPTION_TOLERANCE,
+    OPTION_ONLY_SLOWER,
+    OPTION_ONLY_FASTER,
+    OPTION_COLOR_BY_DIFFERENCE,
     OPTION_VERSION,
     FIRST_OWN_OPTION,
 };
@@ -27,20 +42,42 @@ enum {
 
 /* Ends a command's table of long options. */
 // clang-format off
-#define SHARED_LONG_OPTIONS                                 \
-    {"format", required_argument, NULL, 'f'},               \
-    {"jobs", required_argument, NULL, 'j'},                 \
-    {"output", required_argument, NULL, 'o'},               \
-    {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},       \
-    {"path-map", required_argument, NULL, OPTION_PATH_MAP}, \
-    {"comm", required_argument, NULL, OPTION_COMM},         \
-    {"pid", required_argument, NULL, OPTION_PID},           \
-    {"tid", required_argument, NULL, OPTION_TID},           \
-    {"by-thread", no_argument, NULL, OPTION_BY_THREAD},     \
-    {"symfs", required_argument, NULL, OPTION_SYMFS},       \
-    {"help", no_argument, NULL, 'h'},                       \
-    {"version", no_argument, NULL, OPTION_VERSION},         \
+#define SHARED_LONG_OPTIONS                                                               \
+    {"format", required_argument, NULL, 'f'},                                             \
+    {"jobs", required_argument, NULL, 'j'},                                               \
+    {"output", required_argument, NULL, 'o'},                                             \
+    {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},                                     \
+    {"path-map", required_argument, NULL, OPTION_PATH_MAP},                               \
+    {"comm", required_argument, NULL, OPTION_COMM},                                       \
+    {"pid", required_argument, NULL, OPTION_PID},                                         \
+    {"tid", required_argument, NULL, OPTION_TID},                                         \
+    {"by-thread", no_argument, NULL, OPTION_BY_THREAD},                                   \
+    {"symfs", required_argument, NULL, OPTION_SYMFS},                                     \
+    {"parts", required_argument, NULL, OPTION_PARTS},                                     \
+    {"group-parts", required_argument, NULL, OPTION_GROUP_PARTS},                         \
+    {"label", required_argument, NULL, OPTION_LABEL},                                     \
+    {"stamp", no_argument, NULL, OPTION_STAMP},                                           \
+    {"hide", required_argument, NULL, OPTION_HIDE},                                       \
+    {"exclude", required_argument, NULL, OPTION_EXCLUDE},                                 \
+    {"focus", required_argument, NULL, OPTION_FOCUS},                                     \
+    {"relative", no_argument, NULL, OPTION_RELATIVE},                                     \
+    {"group-by", required_argument, NULL, OPTION_GROUP_BY},                               \
+    {"help", no_argument, NULL, 'h'},                                                     \
+    {"version", no_argument, NULL, OPTION_VERSION},                                       \
     {0}
+
+#define COMPARE_LONG_OPTIONS                                                              \
+    {"compare", no_argument, NULL, OPTION_COMPARE},                                       \
+    {"compare-tolerance", required_argument, NULL, OPTION_TOLERANCE},                     \
+    {"compare-only-slower", no_argument, NULL, OPTION_ONLY_SLOWER},                       \
+    {"compare-only-faster", no_argument, NULL, OPTION_ONLY_FASTER},                       \
+    {"compare-color-by-difference", no_argument, NULL, OPTION_COLOR_BY_DIFFERENCE}
+
+#define COMPARE_HELP                                                                      \
+    "      --compare            take two inputs, OLD and NEW, and show what changed\n"    \
+    "      --compare-tolerance PERCENT\n"                                                 \
+    "                           of the total, up to which a difference is none [0.001]\n" \
+    "      --compare-only-slower, --compare-only-faster\n"
 // clang-format on
 
 /* The values of an option that may be repeated. */
@@ -58,10 +95,13 @@ struct command {
     const char *help; /* the shared options are added to it */
     const char *output;
     struct words arguments, metrics;
-    struct words path_maps, commands;
+    struct words path_maps, commands, labels;
+    struct words hidden, excluded, focused;
     struct ids pids, tids;
     profkit_load_options load;
     profkit_graph_options view;
+    profkit_compare_options comparison;
+    bool compares;
     profkit_error error;
 
     /* These last until the exit, which frees them faster than we could. */
@@ -76,6 +116,11 @@ struct command {
 int command_next_option(struct command *command, int argc, char **argv, const char *short_options,
                         const struct option *long_options);
 
+/* False if the option is none of COMPARE_LONG_OPTIONS. */
+bool command_take_compare_option(struct command *command, int option);
+/* Adds the labels "time" and, in a repository, "git". */
+void command_stamp(struct command *command);
+
 /* Each of the following exits, with a message, where it cannot do its job. */
 
 __attribute__((noreturn, format(printf, 1, 2))) void usage_error(const char *format, ...);
@@ -89,7 +134,12 @@ long parse_integer(const char *option, const char *text, long least);
 void command_find_inputs(struct command *command);
 void command_load(struct command *command);
 /* All of the above for a command that only looks at its inputs, and then the graph. */
+void command_load_layers(struct command *command);
+/* The same, or with --compare the comparison of two such graphs. */
 void command_load_graph(struct command *command);
+/* Warns of each filter that matches nothing in any of the profiles. For a focus it exits. */
+void command_check_patterns(struct command *command, const profkit_profile *const *profiles,
+                            size_t count);
 
 /* Says what is shown, if the user did not choose and there is more. */
 void command_name_metrics(const struct command *command);

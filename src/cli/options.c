@@ -16,6 +16,20 @@ static const char shared_help[] =
     "      --skip-bad           leave out inputs that cannot be read, and list them\n"
     "      --path-map OLD=NEW   replace a path prefix; may be repeated\n"
     "\n"
+    "Parts:\n"
+    "      --parts [KEY=]FIRST..LAST\n"
+    "                           keep the parts with such a number in their names\n"
+    "      --group-parts KEY    unite the parts with the same number after the word KEY\n"
+    "      --label KEY=VALUE    describe the run; may be repeated\n"
+    "      --stamp              label it with the time and the git commit\n"
+    "\n"
+    "Filters, whose patterns match names, files and modules, and may be repeated:\n"
+    "      --hide PATTERN       fold functions into their callers\n"
+    "      --exclude PATTERN    drop functions and what they call\n"
+    "      --focus PATTERN      keep what passes through functions\n"
+    "      --relative           and make that 100%\n"
+    "      --group-by WHAT      file, module or package in place of functions\n"
+    "\n"
     "For perf data:\n"
     "      --comm NAME,...      keep only the samples of these commands\n"
     "      --pid ID,...         and of these processes\n"
@@ -120,6 +134,31 @@ static bool take_perf_option(struct command *command, int option)
     }
 }
 
+static bool take_filter_option(struct command *command, int option)
+{
+    if (option == OPTION_PARTS)
+        command->load.parts = optarg;
+    else if (option == OPTION_GROUP_PARTS)
+        command->load.group_parts = optarg;
+    else if (option == OPTION_LABEL)
+        words_add(&command->labels, optarg);
+    else if (option == OPTION_STAMP)
+        command_stamp(command);
+    else if (option == OPTION_HIDE)
+        words_add(&command->hidden, optarg);
+    else if (option == OPTION_EXCLUDE)
+        words_add(&command->excluded, optarg);
+    else if (option == OPTION_FOCUS)
+        words_add(&command->focused, optarg);
+    else if (option == OPTION_RELATIVE)
+        command->load.filters.relative = true;
+    else if (option == OPTION_GROUP_BY)
+        command->load.filters.group_by = optarg;
+    else
+        return false;
+    return true;
+}
+
 static bool take_shared_option(struct command *command, int option)
 {
     switch (option) {
@@ -150,7 +189,8 @@ static bool take_shared_option(struct command *command, int option)
     case '?':
         usage_error("see --help for the options");
     default:
-        return take_perf_option(command, option);
+        return take_perf_option(command, option) || take_filter_option(command, option) ||
+               command_take_compare_option(command, option);
     }
 }
 

@@ -23,9 +23,13 @@ static const char help[] =
     "                           list names for -z and -l; + is all, %PATTERN adds figures\n"
     "      --total METHOD       accepted; totals from stacks are always exact\n"
     "\n"
+    "Two runs:\n" COMPARE_HELP "      --compare-color-by-difference\n"
+    "                           accepted; a comparison is always coloured so\n"
+    "\n"
     "How it looks:\n"
     "  -c, --colormap NAME      color, pink, gray, bw or print [color]\n"
     "      --skew NUMBER        below 1 spreads the colours of small shares [1]\n"
+    "      --color-by WHAT      total, self or imbalance [total]\n"
     "      --color-nodes-by-selftime\n"
     "      --node-label MEASURE total-time-percentage, total-time, self-time-percentage or\n"
     "                           self-time; may be repeated [all four]\n"
@@ -40,6 +44,7 @@ enum {
     OPTION_LIST_FUNCTIONS,
     OPTION_TOTAL,
     OPTION_SKEW,
+    OPTION_COLOR_BY,
     OPTION_COLOR_BY_SELF,
     OPTION_NODE_LABEL,
     OPTION_TIME_FORMAT,
@@ -62,6 +67,7 @@ static const struct option long_options[] = {
     {"total", required_argument, NULL, OPTION_TOTAL},
     {"colormap", required_argument, NULL, 'c'},
     {"skew", required_argument, NULL, OPTION_SKEW},
+    {"color-by", required_argument, NULL, OPTION_COLOR_BY},
     {"color-nodes-by-selftime", no_argument, NULL, OPTION_COLOR_BY_SELF},
     {"colour-nodes-by-selftime", no_argument, NULL, OPTION_COLOR_BY_SELF},
     {"node-label", required_argument, NULL, OPTION_NODE_LABEL},
@@ -69,6 +75,7 @@ static const struct option long_options[] = {
     {"show-samples", no_argument, NULL, OPTION_SHOW_SAMPLES},
     {"strip", no_argument, NULL, 's'},
     {"wrap", no_argument, NULL, 'w'},
+    COMPARE_LONG_OPTIONS,
     SHARED_LONG_OPTIONS,
 };
 
@@ -123,6 +130,16 @@ static void take_pruning_option(struct request *request, int option)
     }
 }
 
+static void take_coloring(profkit_picture_options *picture, const char *name)
+{
+    if (!strcmp(name, "imbalance"))
+        picture->color_by_imbalance = true;
+    else if (!strcmp(name, "self") || !strcmp(name, "total"))
+        picture->color_by_self = !strcmp(name, "self");
+    else
+        usage_error("--color-by takes total, self or imbalance, not '%s'", name);
+}
+
 static void take_option(struct request *request, int option)
 {
     profkit_picture_options *picture = &request->picture;
@@ -136,6 +153,8 @@ static void take_option(struct request *request, int option)
         picture->colormap = optarg;
     else if (option == OPTION_SKEW)
         picture->skew = parse_number("--skew", optarg, 0, 1e9);
+    else if (option == OPTION_COLOR_BY)
+        take_coloring(picture, optarg);
     else if (option == OPTION_COLOR_BY_SELF)
         picture->color_by_self = true;
     else if (option == OPTION_NODE_LABEL)
@@ -192,7 +211,8 @@ int main(int argc, char **argv)
     request.picture.format = command_output_format(command, request.picture.format, extensions);
     command_check(command, profkit_render_picture(NULL, &request.picture, NULL, &command->error));
 
-    command->view.split_api_calls = !request.list;
+    command->view.split_api_calls = !request.list && !request.picture.color_by_imbalance;
+    command->load.filters.on_sum = !request.picture.color_by_imbalance;
     command_load_graph(command);
     command_name_metrics(command);
     profkit_graph *pruned = profkit_graph_prune(command->graph, &request.prune, &command->error);

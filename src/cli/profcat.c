@@ -10,14 +10,17 @@ static const char help[] =
     "Merge profiles into one file. If all are pstats dumps, pstats opens it too.\n"
     "\n"
     "  -o, --output FILE        write FILE, even if it exists; - is standard output\n"
-    "      --append             add the inputs to what the output holds\n";
+    "      --append             add the inputs to what the output holds\n"
+    "      --keep-parts         store every part whole, and not only their sum\n";
 
 enum {
-    OPTION_APPEND = FIRST_OWN_OPTION
+    OPTION_APPEND = FIRST_OWN_OPTION,
+    OPTION_KEEP_PARTS,
 };
 
 static const struct option long_options[] = {
     {"append", no_argument, NULL, OPTION_APPEND},
+    {"keep-parts", no_argument, NULL, OPTION_KEEP_PARTS},
     SHARED_LONG_OPTIONS,
 };
 
@@ -57,7 +60,7 @@ static void protect_output(const profkit_inputs *inputs, const char *output, boo
     if (!append && overlap != PROFKIT_OVERLAP_MATCHED)
         return;
     const char *format = profkit_detect(output);
-    if (format && !strcmp(format, "profkit"))
+    if (format && (!strcmp(format, "profkit") || !strcmp(format, "profkit-parts")))
         return;
     if (format && !append)
         usage_error("%s is a profile that matches a pattern, and profcat did not write it; "
@@ -68,12 +71,19 @@ static void protect_output(const profkit_inputs *inputs, const char *output, boo
                     output);
 }
 
+static bool changes_figures(const struct command *command)
+{
+    return command->load.parts || command->load.group_parts || command->load.filters.group_by ||
+           command->hidden.count || command->excluded.count || command->focused.count;
+}
+
 int main(int argc, char **argv)
 {
     static struct command command = {.help = help};
-    bool append = false;
-    while (command_next_option(&command, argc, argv, SHARED_SHORT_OPTIONS, long_options) != -1)
-        append = true;
+    bool append = false, keep_parts = false;
+    for (int option; (option = command_next_option(&command, argc, argv, SHARED_SHORT_OPTIONS,
+                                                   long_options)) != -1;)
+        *(option == OPTION_APPEND ? &append : &keep_parts) = true;
     bool explicit = command.output;
     if (!explicit)
         command.output = take_last_argument(&command);
@@ -81,11 +91,21 @@ int main(int argc, char **argv)
 
     command_find_inputs(&command);
     protect_output(command.inputs, output, explicit, append);
-    if (append && is_regular_file(output))
+    if (append && is_regular_file(output)) {
+        if (changes_figures(&command))
+            usage_error("a filter or a choice of parts would change what %s holds; write the new "
+                        "parts to a file of their own, and append that",
+                        output);
         command_check(&command, profkit_inputs_require(command.inputs, output, &command.error));
+        const char *format = profkit_detect(output);
+        keep_parts |= format && !strcmp(format, "profkit-parts");
+    }
+    if (keep_parts)
+        command.load.keep_parts = command_open_output(&command, true);
     command_load(&command);
-
-    FILE *stream = command_open_output(&command, true);
-    command_check(&command, profkit_profile_write(command.profile, stream, &command.error));
+    if (!keep_parts)
+        command_check(&command,
+                      profkit_profile_write(command.profile, command_open_output(&command, true),
+                                            &command.error));
     return command_finish(&command);
 }

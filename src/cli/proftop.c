@@ -1,6 +1,7 @@
 /* proftop: the costliest functions as a table. */
 #include "command.h"
 
+#include <errno.h>
 #include <string.h>
 
 static const char help[] =
@@ -8,7 +9,7 @@ static const char help[] =
     "List the costliest functions of one or more profiles.\n"
     "\n"
     "  -o, --output FILE        write FILE [standard output]\n"
-    "  -T, --type TYPE          text, csv or json [by the extension, else text]\n"
+    "  -T, --type TYPE          text, csv, json or markdown [by the extension, else text]\n"
     "  -m, --metric NAME        a metric to show; may be repeated [each input's main one]\n"
     "      --list-metrics       list the metrics that the inputs have\n"
     "  -s, --sort COLUMN        self, total, calls, primitive-calls, self-per-call,\n"
@@ -16,10 +17,20 @@ static const char help[] =
     "  -n, --top N              list N functions; 0 is all [25 as text, else all]\n"
     "      --filter PATTERN     list the functions whose name or file holds PATTERN\n"
     "      --callers [PATTERN]  list the callers under each function\n"
-    "      --callees [PATTERN]  list the callees under each function\n";
+    "      --callees [PATTERN]  list the callees under each function\n"
+    "      --function PATTERN   list only the functions that match, as for --hide\n"
+    "\n"
+    "Over the parts; -s total looks at totals:\n"
+    "      --by-part            each part's total, or the series of a --function\n"
+    "      --spread             each function's min, mean, max and imbalance\n"
+    "      --trend              the functions whose cost grows\n"
+    "\n"
+    "Two runs; -s takes difference, ratio, total-difference or total-ratio:\n" COMPARE_HELP
+    "      --fail-above PERCENT exit with 3 if the total, or a --function, got that much slower\n";
 
 enum {
-    DEFAULT_TEXT_ROWS = 25
+    DEFAULT_TEXT_ROWS = 25,
+    DEFAULT_TEXT_SERIES = 5,
 };
 
 enum {
@@ -27,6 +38,11 @@ enum {
     OPTION_CALLERS,
     OPTION_CALLEES,
     OPTION_LIST_METRICS,
+    OPTION_FUNCTION,
+    OPTION_FAIL_ABOVE,
+    OPTION_BY_PART,
+    OPTION_SPREAD,
+    OPTION_TREND,
 };
 
 static const char short_options[] = SHARED_SHORT_OPTIONS "T:m:s:n:";
@@ -40,6 +56,12 @@ static const struct option long_options[] = {
     {"filter", required_argument, NULL, OPTION_FILTER},
     {"callers", optional_argument, NULL, OPTION_CALLERS},
     {"callees", optional_argument, NULL, OPTION_CALLEES},
+    {"function", required_argument, NULL, OPTION_FUNCTION},
+    {"fail-above", required_argument, NULL, OPTION_FAIL_ABOVE},
+    {"by-part", no_argument, NULL, OPTION_BY_PART},
+    {"spread", no_argument, NULL, OPTION_SPREAD},
+    {"trend", no_argument, NULL, OPTION_TREND},
+    COMPARE_LONG_OPTIONS,
     SHARED_LONG_OPTIONS,
 };
 
@@ -54,43 +76,96 @@ static const char *take_pattern(char **argv, const char *otherwise)
     return otherwise;
 }
 
+struct request {
+    struct command command;
+    profkit_table_options table;
+    long top;          /* negative unless given */
+    double fail_above; /* likewise */
+    int view;          /* its option, or 0 */
+    bool lists_metrics;
+};
+
+static void take_option(struct request *request, int option, char **argv)
+{
+    static const char *const views[] = {"parts", "spread", "trend"};
+    profkit_table_options *table = &request->table;
+    if (option == 'T') {
+        table->format = optarg;
+    } else if (option == 'm') {
+        words_add(&request->command.metrics, optarg);
+    } else if (option == OPTION_LIST_METRICS) {
+        request->lists_metrics = true;
+    } else if (option == 's') {
+        table->sort = optarg;
+    } else if (option == 'n') {
+        request->top = parse_integer("--top", optarg, 0);
+    } else if (option == OPTION_FUNCTION) {
+        table->function = optarg;
+    } else if (option == OPTION_FAIL_ABOVE) {
+        request->fail_above = parse_number("--fail-above", optarg, 0, 1e9);
+    } else if (option >= OPTION_BY_PART) {
+        if (request->view && request->view != option)
+            usage_error("give one of --by-part, --spread and --trend");
+        request->view = option;
+        table->view = views[option - OPTION_BY_PART];
+    } else {
+        table->callers |= option == OPTION_CALLERS;
+        table->callees |= option == OPTION_CALLEES;
+        table->filter = take_pattern(argv, table->filter);
+    }
+}
+
+static void complete(struct request *request)
+{
+    static const char *const extensions[] = {"csv", "json", "md", NULL};
+    struct command *command = &request->command;
+    profkit_table_options *table = &request->table;
+    table->format = command_output_format(command, table->format, extensions);
+    if (table->format && !strcmp(table->format, "md"))
+        table->format = "markdown";
+    bool is_for_people =
+        !table->format || !strcmp(table->format, "text") || !strcmp(table->format, "markdown");
+    size_t rows = request->view == OPTION_BY_PART ? DEFAULT_TEXT_SERIES : DEFAULT_TEXT_ROWS;
+    table->top = request->top >= 0 ? (size_t)request->top : is_for_people ? rows : 0;
+    if (request->fail_above >= 0 && !command->compares)
+        usage_error("--fail-above needs --compare");
+    command->load.keep_series =
+        request->view == OPTION_TREND || (request->view == OPTION_BY_PART && table->function);
+    command->load.filters.on_sum =
+        !request->view && (is_for_people || !strcmp(table->format, "csv"));
+    command_check(command, profkit_render_table(NULL, table, NULL, &command->error));
+}
+
+static int judge(struct request *request)
+{
+    struct command *command = &request->command;
+    bool regressed;
+    command_check(command,
+                  profkit_graph_regressed(command->graph, request->table.function,
+                                          request->fail_above, &regressed, &command->error));
+    if (regressed)
+        fprintf(stderr, "%s: %s\n", program_invocation_short_name, command->error.message);
+    return regressed ? EXIT_REGRESSED : 0;
+}
+
 int main(int argc, char **argv)
 {
-    static const char *const extensions[] = {"csv", "json", NULL};
-    static struct command command = {.help = help};
-    profkit_table_options table = {.size = sizeof table};
-    long top = -1;
-    bool lists_metrics = false;
+    static struct request request = {
+        .command.help = help, .table.size = sizeof request.table, .top = -1, .fail_above = -1};
+    struct command *command = &request.command;
     for (int option;
-         (option = command_next_option(&command, argc, argv, short_options, long_options)) != -1;) {
-        if (option == 'T') {
-            table.format = optarg;
-        } else if (option == 'm') {
-            words_add(&command.metrics, optarg);
-        } else if (option == OPTION_LIST_METRICS) {
-            lists_metrics = true;
-        } else if (option == 's') {
-            table.sort = optarg;
-        } else if (option == 'n') {
-            top = parse_integer("--top", optarg, 0);
-        } else {
-            table.callers |= option == OPTION_CALLERS;
-            table.callees |= option == OPTION_CALLEES;
-            table.filter = take_pattern(argv, table.filter);
-        }
-    }
-    table.format = command_output_format(&command, table.format, extensions);
-    bool is_text = !table.format || !strcmp(table.format, "text");
-    table.top = top >= 0 ? (size_t)top : is_text ? DEFAULT_TEXT_ROWS : 0;
-    command_check(&command, profkit_render_table(NULL, &table, NULL, &command.error));
+         (option = command_next_option(command, argc, argv, short_options, long_options)) != -1;)
+        take_option(&request, option, argv);
+    complete(&request);
 
-    command_load_graph(&command);
-    if (!lists_metrics)
-        command_name_metrics(&command);
-    FILE *stream = command_open_output(&command, false);
-    command_check(&command,
-                  lists_metrics
-                      ? profkit_render_metrics(command.graph, stream, &command.error)
-                      : profkit_render_table(command.graph, &table, stream, &command.error));
-    return command_finish(&command);
+    command_load_graph(command);
+    if (!request.lists_metrics)
+        command_name_metrics(command);
+    FILE *stream = command_open_output(command, false);
+    command_check(command, request.lists_metrics
+                               ? profkit_render_metrics(command->graph, stream, &command->error)
+                               : profkit_render_table(command->graph, &request.table, stream,
+                                                      &command->error));
+    int status = command_finish(command);
+    return request.fail_above >= 0 ? judge(&request) : status;
 }

@@ -77,21 +77,15 @@ static int64_t entry_from_arcs(const profkit_figures *figures, const struct traf
                                         figures->calls));
 }
 
-profkit_function pk_describe_function(const profkit_profile *profile, uint32_t id)
-{
-    const struct function *function = &profile->functions.items[id];
-    return (profkit_function){
-        profile_string(profile, function->name), profile_string(profile, function->file),
-        profile_string(profile, function->module), function->line, (profkit_kind)function->kind};
-}
-
 static bool add_node(struct build *build, uint32_t id)
 {
     profkit_graph *graph = build->graph;
     struct traffic *traffic = &build->traffic[id];
     bool in_stacks = build->stacks.functions && is_weighed(&build->stacks.functions[id]);
     traffic->node = NO_ID;
-    if (!traffic->is_listed && !traffic->has_arcs && !in_stacks)
+    if ((!traffic->is_listed && !traffic->has_arcs && !in_stacks) ||
+        !strcmp(profile_string(graph->profile, graph->profile->functions.items[id].name),
+                OUTSIDE_THE_FOCUS))
         return true;
 
     uint32_t bearer = traffic->bearers > 1 ? NO_ID : traffic->bearers ? traffic->bearer : id;
@@ -167,6 +161,8 @@ static void add_edge(struct build *build, struct pair ends, const profkit_figure
 {
     profkit_graph *graph = build->graph;
     uint32_t callee = build->traffic[ends.to].node;
+    if (callee == NO_ID)
+        return;
     if (ends.from == NO_ID) {
         int64_t *entry = &graph->nodes.items[callee].entry;
         *entry = MAX(*entry, figures->total);

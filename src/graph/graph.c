@@ -69,11 +69,19 @@ static profkit_spread describe(const profkit_graph *graph, const struct spread *
     return result;
 }
 
+bool pk_graph_require_parts(const profkit_graph *graph, profkit_error *error)
+{
+    return !(graph->profile->origins & ORIGIN_FILTERED_SUM) ||
+           fail(error, PROFKIT_ERROR_MERGE,
+                "a sum of parts was filtered, so what fell to each is not known; give "
+                "the parts, or a file that profcat wrote with --keep-parts");
+}
+
 bool profkit_graph_spread(const profkit_graph *graph, size_t node, profkit_spread *self,
                           profkit_spread *total)
 {
     if (node >= graph->nodes.count || graph->layers.count || graph->metrics.items->is_gauge ||
-        graph->nodes.items[node].bearer == NO_ID)
+        graph->nodes.items[node].bearer == NO_ID || !pk_graph_require_parts(graph, NULL))
         return false;
     struct function_cost cost = *measure_cost(graph->measure, graph->nodes.items[node].bearer);
     /* Two functions of one part can be united later, and their sum there was never kept. */
@@ -124,6 +132,7 @@ static bool copy_summary(profkit_graph *copy, const profkit_graph *graph)
     copy->profile = graph->profile;
     copy->measure = graph->measure;
     memcpy(copy->warning, graph->warning, sizeof copy->warning);
+    copy->comparison = graph->comparison;
     copy->rank_count = graph->rank_count;
     copy->function_count = graph->function_count;
     copy->node_threshold = graph->node_threshold;

@@ -5,7 +5,7 @@
 #include "base/digraph.h"
 #include "model/profile.h"
 
-#include <profkit/graph.h>
+#include <profkit/analysis.h>
 
 enum {
     NO_ENTRY = -1
@@ -22,6 +22,7 @@ struct node {
 
 struct layer {
     const profkit_graph *graph;
+    int64_t whole; /* the value that makes a full share */
 };
 
 struct profkit_graph {
@@ -40,6 +41,7 @@ struct profkit_graph {
     /* Of an overlay: its layers, and for each node a row of its ids in them, or NO_ID. */
     ARRAY(struct layer) layers;
     ARRAY(uint32_t) layer_nodes;
+    profkit_compare_options comparison; /* its size is 0 unless the layers are two runs */
 
     /* Set by pk_graph_link. Edges are sorted, so outgoing.links[i] is i. */
     struct adjacency outgoing, incoming;
@@ -62,8 +64,6 @@ profkit_graph *pk_graph_derive(const profkit_graph *graph, const bool *keep, uin
 /* The kept nodes and the edges between them. */
 profkit_graph *pk_graph_subset(const profkit_graph *graph, const bool *keep, profkit_error *error);
 
-profkit_function pk_describe_function(const profkit_profile *profile, uint32_t id);
-
 static inline int64_t graph_total(const profkit_graph *graph)
 {
     return graph->metrics.items[0].total;
@@ -77,6 +77,19 @@ static inline const profkit_figures *node_figures(const profkit_graph *graph, si
 static inline const profkit_function *node_function(const profkit_graph *graph, size_t node)
 {
     return &graph->nodes.items[node].public.function;
+}
+
+/* False if the figures of each part have been lost. */
+bool pk_graph_require_parts(const profkit_graph *graph, profkit_error *error);
+
+static inline double imbalance_of(const profkit_spread *spread)
+{
+    return spread->mean > 0 ? (double)spread->max / spread->mean : 1;
+}
+
+static inline bool is_comparison(const profkit_graph *graph)
+{
+    return graph->comparison.size;
 }
 
 static inline size_t layer_count(const profkit_graph *graph)

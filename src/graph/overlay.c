@@ -1,81 +1,98 @@
 /* Several metrics in one graph. Pruning and layout see each node's largest share of any. */
-#include "graph/graph.h"
+#include "graph/overlay.h"
 
 #define WHOLE INT64_C(1000000000)
 
-static int64_t share_in(const profkit_graph *layer, int64_t value)
+static void raise_to(int64_t *largest, const struct layer *layer, int64_t value)
 {
-    return graph_total(layer) > 0 ? value_share(WHOLE, value, graph_total(layer)) : 0;
+    *largest = MAX(*largest, layer->whole > 0 ? value_share(WHOLE, value, layer->whole) : 0);
 }
 
-static void raise_to(int64_t *largest, int64_t share)
+static bool add_node(profkit_graph *graph, const uint32_t *row, uint32_t rank)
 {
-    *largest = MAX(*largest, share);
-}
-
-/* `ids` has a row for each rank, with its node in each layer. */
-static bool add_nodes(profkit_graph *graph, const uint32_t *ids, uint32_t *nodes)
-{
-    const size_t count = graph->layers.count;
-    for (uint32_t rank = 0; rank < graph->rank_count; rank++) {
-        const uint32_t *row = &ids[rank * count];
-        struct node node = {.public.figures = figures_of_total(0, false),
-                            .function = NO_ID,
-                            .rank = rank,
-                            .entry = NO_ENTRY};
-        for (size_t i = 0; i < count; i++) {
-            const profkit_graph *layer = layer_of(graph, i);
-            if (row[i] == NO_ID)
-                continue;
-            node.function = layer->nodes.items[row[i]].function;
-            node.caller = layer->nodes.items[row[i]].caller;
-            node.public.function = *node_function(layer, row[i]);
-            raise_to(&node.public.figures.self, share_in(layer, node_figures(layer, row[i])->self));
-            raise_to(&node.public.figures.total, share_in(layer, node_weight(layer, row[i])));
-            if (layer->nodes.items[row[i]].entry != NO_ENTRY)
-                raise_to(&node.entry, share_in(layer, layer->nodes.items[row[i]].entry));
-        }
-        nodes[rank] = (uint32_t)graph->nodes.count;
-        if (node.function != NO_ID &&
-            !(array_push(&graph->nodes, node) && pk_graph_add_layer_nodes(graph, row)))
-            return false;
+    struct node node = {.public.figures = figures_of_total(0, false),
+                        .function = NO_ID,
+                        .rank = rank,
+                        .entry = NO_ENTRY};
+    for (size_t i = graph->layers.count; i--;) {
+        const struct layer *layer = &graph->layers.items[i];
+        if (row[i] == NO_ID)
+            continue;
+        const struct node *own = &layer->graph->nodes.items[row[i]];
+        node.function = own->function;
+        node.caller = is_comparison(graph) ? NO_ID : own->caller;
+        node.public.function = own->public.function;
+        raise_to(&node.public.figures.self, layer, own->public.figures.self);
+        raise_to(&node.public.figures.total, layer, node_weight(layer->graph, row[i]));
+        if (own->entry != NO_ENTRY)
+            raise_to(&node.entry, layer, own->entry);
     }
-    return true;
+    return node.function == NO_ID ||
+           (array_push(&graph->nodes, node) && pk_graph_add_layer_nodes(graph, row));
 }
 
-static bool add_edges(profkit_graph *graph, const profkit_graph *layer, const uint32_t *nodes,
-                      struct pair_table *known)
+static bool add_edges(profkit_graph *graph, size_t index, struct pair_table *known)
 {
-    for (size_t i = 0; i < layer->edges.count; i++) {
-        const profkit_edge *edge = &layer->edges.items[i];
-        struct pair ends = {nodes[layer->nodes.items[edge->caller].rank],
-                            nodes[layer->nodes.items[edge->callee].rank]};
+    const struct layer *layer = &graph->layers.items[index];
+    uint32_t *nodes = pk_no_ids(layer->graph->nodes.count);
+    bool ok = nodes;
+    for (uint32_t node = 0; ok && node < graph->nodes.count; node++)
+        if (node_in(graph, index, node) != NO_ID)
+            nodes[node_in(graph, index, node)] = node;
+    for (size_t i = 0; ok && i < layer->graph->edges.count; i++) {
+        const profkit_edge *edge = &layer->graph->edges.items[i];
+        struct pair ends = {nodes[edge->caller], nodes[edge->callee]};
         uint32_t id = pair_intern(known, ends);
-        if (id == NO_ID ||
-            (id == graph->edges.count &&
-             !array_push(&graph->edges,
-                         (profkit_edge){ends.from, ends.to, figures_of_total(0, false), false})))
-            return false;
-        raise_to(&graph->edges.items[id].figures.total, share_in(layer, edge_weight(layer, edge)));
+        ok = id != NO_ID &&
+             (id < graph->edges.count ||
+              array_push(&graph->edges,
+                         (profkit_edge){ends.from, ends.to, figures_of_total(0, false), false}));
+        if (ok)
+            raise_to(&graph->edges.items[id].figures.total, layer, edge_weight(layer->graph, edge));
     }
-    return true;
+    free(nodes);
+    return ok;
 }
 
-static bool fill(profkit_graph *graph)
+bool pk_overlay_fill(profkit_graph *graph, const uint32_t *rows, size_t row_count)
 {
-    const size_t count = graph->layers.count, ranks = graph->rank_count;
-    uint32_t *ids = pk_no_ids(ranks * count), *nodes = pk_no_ids(ranks);
-    for (size_t i = 0; ids && i < count; i++)
-        for (uint32_t node = 0; node < layer_of(graph, i)->nodes.count; node++)
-            ids[layer_of(graph, i)->nodes.items[node].rank * count + i] = node;
     struct pair_table known = {0};
-    bool ok = ids && nodes && add_nodes(graph, ids, nodes);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = add_edges(graph, layer_of(graph, i), nodes, &known);
+    bool ok = true;
+    for (uint32_t rank = 0; ok && rank < row_count; rank++)
+        ok = add_node(graph, &rows[rank * graph->layers.count], rank);
+    for (size_t i = 0; ok && i < graph->layers.count; i++)
+        ok = add_edges(graph, i, &known);
+    graph->rank_count = row_count;
     graph->function_count = graph->nodes.count;
     pk_pair_table_free(&known);
-    free(ids);
-    free(nodes);
+    return ok;
+}
+
+profkit_graph *pk_overlay_new(const profkit_graph *const *layers, size_t count,
+                              profkit_error *error)
+{
+    profkit_graph *graph = calloc(1, sizeof *graph);
+    bool ok = graph && array_push(&graph->metrics, (profkit_metric){"share", "percent", 7, WHOLE,
+                                                                    .samples = PROFKIT_UNKNOWN});
+    for (size_t i = 0; ok && i < count; i++)
+        ok = array_push(&graph->layers, (struct layer){layers[i], graph_total(layers[i])});
+    if (!ok) {
+        profkit_graph_free(graph);
+        return null_memory(error);
+    }
+    graph->profile = layers[0]->profile;
+    return graph;
+}
+
+static bool fill_by_rank(profkit_graph *graph)
+{
+    const size_t count = graph->layers.count, ranks = layer_of(graph, 0)->rank_count;
+    uint32_t *rows = pk_no_ids(ranks * count);
+    for (size_t i = 0; rows && i < count; i++)
+        for (uint32_t node = 0; node < layer_of(graph, i)->nodes.count; node++)
+            rows[layer_of(graph, i)->nodes.items[node].rank * count + i] = node;
+    bool ok = rows && pk_overlay_fill(graph, rows, ranks);
+    free(rows);
     return ok;
 }
 
@@ -90,16 +107,8 @@ profkit_graph *profkit_graph_overlay(const profkit_graph *const *layers, size_t 
         pk_error_set(error, PROFKIT_ERROR_ARGUMENT, "an overlay takes like graphs of one profile");
         return NULL;
     }
-    profkit_graph *graph = calloc(1, sizeof *graph);
-    if (!graph)
-        return null_memory(error);
-    graph->profile = layers[0]->profile;
-    graph->rank_count = layers[0]->rank_count;
-    bool ok = array_push(&graph->metrics, (profkit_metric){"share", "percent", 7, WHOLE,
-                                                           .samples = PROFKIT_UNKNOWN});
-    for (size_t i = 0; ok && i < count; i++)
-        ok = array_push(&graph->layers, (struct layer){layers[i]});
-    if (((ok && fill(graph)) || fail_memory(error)) && pk_graph_link(graph, error))
+    profkit_graph *graph = pk_overlay_new(layers, count, error);
+    if (graph && (fill_by_rank(graph) || fail_memory(error)) && pk_graph_link(graph, error))
         return graph;
     profkit_graph_free(graph);
     return NULL;

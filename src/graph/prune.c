@@ -1,6 +1,7 @@
 /* Deciding which nodes stay: by cost and path, then by root and leaf, then by number. */
 #include "base/options.h"
 #include "graph/bridge.h"
+#include "graph/change.h"
 #include "graph/names.h"
 #include "graph/telling.h"
 
@@ -41,7 +42,8 @@ static bool keep_costly(struct pruning *pruning)
         return fail_memory(pruning->error);
     for (size_t node = 0; node < graph->nodes.count; node++)
         keep[node] = reaches_percent(graph, node_weight(graph, node), options->node_threshold) &&
-                     is_under_paths(node_function(graph, node), options);
+                     is_under_paths(node_function(graph, node), options) &&
+                     pk_change_is_wanted(graph, profkit_graph_change(graph, node, true));
     return advance(pruning, pk_graph_bridge(graph, keep, options->edge_threshold, pruning->error),
                    keep);
 }

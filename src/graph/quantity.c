@@ -63,6 +63,24 @@ void pk_text_append_quantity(struct text *text, const profkit_metric *metric, in
     }
 }
 
+void pk_text_append_rounded(struct text *text, const profkit_metric *metric, double value)
+{
+    profkit_metric finer = *metric;
+    if (value < 1000 && value != floor(value)) {
+        finer.decimals += 2;
+        value *= 100;
+    }
+    pk_text_append_quantity(text, &finer, llround(fmin(value, 9.2e18)));
+}
+
+/* printf would take most of a table's time. */
+void pk_text_append_statistic(struct text *text, double value, unsigned decimals)
+{
+    unsigned more = value < 9e15 ? 3 : 0;
+    pk_text_append_decimal(text, llroundl(fminl((long double)value * power_of_ten(more), 9.2e18L)),
+                           decimals + more);
+}
+
 void pk_text_append_percent(struct text *text, const profkit_metric *metric, int64_t value)
 {
     pk_text_append_fixed(text, metric->total ? value_share(10000, value, metric->total) : 0, 2);

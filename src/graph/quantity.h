@@ -8,6 +8,10 @@
 
 /* "6.00 s", "412 ms", "1.50 GB", "90". */
 void pk_text_append_quantity(struct text *text, const profkit_metric *metric, int64_t value);
+/* The same for a mean or the like, which is not negative. */
+void pk_text_append_rounded(struct text *text, const profkit_metric *metric, double value);
+/* In full, with three more decimals than the values have where they fit. */
+void pk_text_append_statistic(struct text *text, double value, unsigned decimals);
 /* "75.00", without the sign. */
 void pk_text_append_percent(struct text *text, const profkit_metric *metric, int64_t value);
 /* "1 part", "3 parts". */

@@ -142,7 +142,7 @@ static bool list_parts(profkit_graph *graph)
         profkit_part_total part = {graph->profile->parts.items[order.ids[rank]].name,
                                    measure_part_total(graph->measure, order.ids[rank])};
         bool has_metric = part.total != PROFKIT_UNKNOWN;
-        if (graph->metrics.items->is_gauge)
+        if (graph->metrics.items->is_gauge || !pk_graph_require_parts(graph, NULL))
             part.total = PROFKIT_UNKNOWN;
         ok = !has_metric || array_push(&graph->parts, part);
     }

@@ -1,6 +1,8 @@
 /* Loading a set of inputs so that every part counts once. */
 #include "base/natural.h"
 #include "base/options.h"
+#include "filter/filter.h"
+#include "load/part_keys.h"
 #include "load/runs.h"
 #include "model/order.h"
 
@@ -11,6 +13,7 @@ struct load {
     size_t count;
     profkit_load_options options;
     const struct format *format;
+    struct archive *archive; /* NULL unless the parts are kept */
     profkit_error *error;
 };
 
@@ -68,8 +71,10 @@ static bool find_repeats(const struct load *load, const profkit_profile *profile
 static profkit_profile *load_once_each(const struct load *load)
 {
     for (;;) {
-        profkit_profile *profile =
-            pk_run_tasks(load->tasks, load->count, load->format, &load->options, load->error);
+        profkit_profile *profile = !load->archive || pk_archive_start(load->archive, load->error)
+                                       ? pk_run_tasks(load->tasks, load->count, load->format,
+                                                      &load->options, load->archive, load->error)
+                                       : NULL;
         bool repeats = false;
         bool ok = profile && find_repeats(load, profile, &repeats);
         if (ok && !repeats)
@@ -113,9 +118,37 @@ static bool report(const struct load *load)
 
 static bool check_selection(const struct load *load, const profkit_profile *profile)
 {
+    if (!profile->parts.count && load->options.parts)
+        return fail(load->error, PROFKIT_ERROR_INPUT, "no part is in %s", load->options.parts);
     return profile->parts.count || !selects_samples(&load->options) ||
            fail(load->error, PROFKIT_ERROR_INPUT,
                 "no sample has the command, process or thread that was asked for");
+}
+
+static bool check_part_options(profkit_load_options *options, profkit_error *error)
+{
+    options->keep_series |= options->group_parts != NULL;
+    options->filters.on_sum &= !options->keep_series && !options->keep_parts;
+    struct selection selection;
+    if (options->keep_parts && options->group_parts)
+        return fail(error, PROFKIT_ERROR_ARGUMENT,
+                    "parts are kept as they are; group them when you read the file");
+    return (!options->parts || pk_selection_parse(&selection, options->parts, error)) &&
+           pk_filters_check(&options->filters, error);
+}
+
+/* What can be done only once all is read. It may replace the profile. */
+static bool finish(const struct load *load, profkit_profile **profile)
+{
+    const profkit_load_options *options = &load->options;
+    bool ok = report(load) && check_selection(load, *profile);
+    if (ok && options->filters.on_sum && has_filters(&options->filters))
+        ok = pk_filter_sum(profile, &options->filters, load->error);
+    if (ok && options->group_parts)
+        ok = pk_group_parts(*profile, options->group_parts, load->error);
+    for (size_t i = 0; ok && i < options->label_count; i++)
+        ok = profkit_profile_set_label(*profile, options->labels[i], load->error);
+    return ok && (!load->archive || pk_archive_finish(load->archive, *profile, load->error));
 }
 
 static bool prepare(struct load *load, const profkit_inputs *inputs,
@@ -123,7 +156,8 @@ static bool prepare(struct load *load, const profkit_inputs *inputs,
 {
     profkit_load_options *options = &load->options;
     if (!pk_options_copy(options, sizeof *options, given, load->error) ||
-        !pk_path_rules_check(options->path_maps, options->path_map_count, load->error))
+        !pk_path_rules_check(options->path_maps, options->path_map_count, load->error) ||
+        !check_part_options(options, load->error))
         return false;
     load->format = options->format ? pk_format_named(options->format, load->error) : NULL;
     if (options->format && !load->format)
@@ -142,8 +176,12 @@ profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_o
                               profkit_error *error)
 {
     struct load load = {.error = error};
-    profkit_profile *profile = prepare(&load, inputs, options) ? load_once_each(&load) : NULL;
-    if (profile && !(report(&load) && check_selection(&load, profile))) {
+    bool ok = prepare(&load, inputs, options);
+    struct archive archive = {load.options.keep_parts, .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .changed = PTHREAD_COND_INITIALIZER};
+    load.archive = archive.stream ? &archive : NULL;
+    profkit_profile *profile = ok ? load_once_each(&load) : NULL;
+    if (profile && !finish(&load, &profile)) {
         profkit_profile_free(profile);
         profile = NULL;
     }

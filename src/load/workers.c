@@ -2,12 +2,14 @@
 #include "load/workers.h"
 
 #include "base/cpus.h"
+#include "load/gate.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 enum {
-    MAX_WORKERS = 256
+    MAX_WORKERS = 256,
+    BATCH_BYTES = 16 << 20,
 };
 
 struct job {
@@ -15,6 +17,7 @@ struct job {
     size_t task_count;
     const struct format *format;
     const profkit_load_options *options;
+    struct archive *archive; /* NULL unless the parts are kept */
     unsigned threads_per_file;
     atomic_size_t next_task;
 
@@ -35,6 +38,8 @@ struct crew {
 static void abandon(struct job *job, size_t task, const profkit_error *error)
 {
     atomic_store(&job->next_task, job->task_count);
+    if (job->archive)
+        pk_archive_abandon(job->archive);
     pthread_mutex_lock(&job->lock);
     if (task < job->failed_task) {
         job->failed_task = task;
@@ -102,35 +107,68 @@ static bool skip(const struct job *job, struct task *task, profkit_error *error)
     return fail_memory(error);
 }
 
+/* Kept parts are packed in batches, whose bounds must not depend on the threads. */
+static bool take_batch(struct job *job, size_t *first, size_t *end)
+{
+    *first = atomic_load(&job->next_task);
+    do {
+        if (*first >= job->task_count)
+            return false;
+        uint64_t bytes = job->tasks[*first].input->bytes;
+        for (*end = *first + 1; job->archive && bytes < BATCH_BYTES && *end < job->task_count;
+             ++*end)
+            bytes += job->tasks[*end].input->bytes;
+    } while (!atomic_compare_exchange_weak(&job->next_task, first, *end));
+    return true;
+}
+
+static bool read_batches(struct job *job, struct reading *reading, struct packer *packer)
+{
+    profkit_error error;
+    for (size_t next, end; take_batch(job, &next, &end);) {
+        for (packer->turn = next; next < end; next++) {
+            struct task *task = &job->tasks[next];
+            bool ok = task->left_out || task->is_companion ||
+                      read_task(job, task, reading, &error) || skip(job, task, &error);
+            if (job->options->progress)
+                advance(job, 1, 0);
+            if (!ok ||
+                (job->archive && next + 1 == end && !pk_packer_end_turn(packer, end, &error))) {
+                abandon(job, next, &error);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* NULL if this worker failed, which may have left its profile half changed. */
 static profkit_profile *work(struct job *job)
 {
     profkit_error error;
     profkit_profile *profile = profkit_profile_new(&error);
     profkit_part *part = profile ? profkit_part_new(profile, &error) : NULL;
+    if (!part) {
+        abandon(job, 0, &error);
+        profkit_profile_free(profile);
+        return NULL;
+    }
     struct source source = {.on_read = job->options->progress ? on_read : NULL, .context = job};
     struct reader_cache cache = {0};
     struct reading reading = {&source,        part, NULL, job->options, job->threads_per_file,
                               .cache = &cache};
-    bool ok = part;
-    if (ok)
-        part->paths = (struct path_map){.rules = job->options->path_maps,
-                                        .rule_count = job->options->path_map_count};
-    size_t next = 0;
-    while (ok && (next = atomic_fetch_add(&job->next_task, 1)) < job->task_count) {
-        struct task *task = &job->tasks[next];
-        ok = task->left_out || task->is_companion || read_task(job, task, &reading, &error) ||
-             skip(job, task, &error);
-        if (job->options->progress)
-            advance(job, 1, 0);
-    }
+    struct load_gate gate;
+    pk_gate_install(&gate, part, job->options, job->archive);
+    part->paths = (struct path_map){.rules = job->options->path_maps,
+                                    .rule_count = job->options->path_map_count};
+    bool ok = read_batches(job, &reading, &gate.packer);
     if (cache.data)
         cache.release(cache.data);
+    pk_gate_free(&gate);
     pk_source_free(&source);
     profkit_part_free(part);
     if (ok)
         return profile;
-    abandon(job, next, &error);
     profkit_profile_free(profile);
     return NULL;
 }
@@ -163,12 +201,14 @@ static void *run_crew(void *argument) // NOLINT(misc-no-recursion): halves at ea
 }
 
 profkit_profile *pk_run_tasks(struct task *tasks, size_t count, const struct format *format,
-                              const profkit_load_options *options, profkit_error *error)
+                              const profkit_load_options *options, struct archive *archive,
+                              profkit_error *error)
 {
     struct job job = {tasks,
                       count,
                       format,
                       options,
+                      archive,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .progress.files = count,
                       .failed_task = SIZE_MAX,

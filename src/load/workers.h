@@ -3,6 +3,7 @@
 #define LOAD_WORKERS_H
 
 #include "formats/format.h"
+#include "formats/profkit/archive.h"
 #include "load/inputs.h"
 
 struct task {
@@ -16,6 +17,7 @@ struct task {
 
 /* Reads the tasks in order and merges them. The error is that of the first that fails. */
 profkit_profile *pk_run_tasks(struct task *tasks, size_t count, const struct format *format,
-                              const profkit_load_options *options, profkit_error *error);
+                              const profkit_load_options *options, struct archive *archive,
+                              profkit_error *error);
 
 #endif

@@ -11,11 +11,6 @@ struct commit {
     uint32_t *frames; /* the profile's ids for the part's frames; NULL if they are the same */
 };
 
-static bool is_empty(const struct draft *draft)
-{
-    return !draft->functions.count && !draft->arcs.count && !draft->stacks.frames.count;
-}
-
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * 0x9e3779b97f4a7c15;
@@ -113,22 +108,18 @@ static bool tally_stacks(const struct commit *commit, const struct draft *draft)
     return ok;
 }
 
-static inline void observe(const struct commit *commit, struct spread *spread, int64_t value)
-{
-    struct spread one = {.sum = value, .min = value, .max = value, .part_count = value > 0};
-    one.squares = (__uint128_t)(uint64_t)value * (uint64_t)value;
-    one.min_part = one.max_part = commit->id;
-    spread_add(commit->profile, spread, &one);
-}
-
 /* Moves a function's tally into its spread. A second call finds zeros and adds nothing. */
 static inline void settle(const struct commit *commit, struct measure *measure, uint32_t function,
                           int64_t part_total)
 {
     struct tally *tally = &commit->part->tallies.items[function];
     struct function_cost *cost = &measure->functions.items[function];
-    observe(commit, &cost->self, tally->self);
-    observe(commit, &cost->total, MIN(MAX(tally->total, tally->self), part_total));
+    int64_t total = MIN(MAX(tally->total, tally->self), part_total);
+    spread_observe(commit->profile, &cost->self, commit->id, tally->self);
+    spread_observe(commit->profile, &cost->total, commit->id, total);
+    if (UNLIKELY(commit->profile->keeps_series) && total)
+        measure->points.items[measure->points.count++] =
+            (struct point){function, commit->id, tally->self, total};
     *tally = (struct tally){0};
 }
 
@@ -165,7 +156,10 @@ static bool add_draft(const struct commit *commit, uint32_t metric)
     pk_part_refine(part, metric, measure->decimals);
     if (part->status != PROFKIT_OK)
         return fail_overflow(commit->error);
-    if (!array_extend(&measure->functions, commit->profile->functions.count))
+    size_t most_points =
+        measure->points.count + draft->functions.count + draft->stacks.frames.count;
+    if (!array_extend(&measure->functions, commit->profile->functions.count) ||
+        (commit->profile->keeps_series && !array_reserve(&measure->points, most_points)))
         return fail_memory(commit->error);
     if (!pk_measure_add_part(measure, commit->id, draft->total, commit->error) ||
         !measure_add_samples(measure, count_samples(draft), commit->error) ||
@@ -199,7 +193,7 @@ static bool add_part(struct commit *commit, const char *name, uint64_t fingerpri
     if (!ok)
         return fail_memory(commit->error);
     for (uint32_t metric = 0; metric < part->metric_count; metric++)
-        if (!is_empty(&part->drafts.items[metric]) && !add_draft(commit, metric))
+        if (!draft_is_empty(&part->drafts.items[metric]) && !add_draft(commit, metric))
             return false;
     if (is_first_tree) {
         pk_pair_table_free(&profile->stacks);
@@ -211,17 +205,22 @@ static bool add_part(struct commit *commit, const char *name, uint64_t fingerpri
 
 bool profkit_part_commit(profkit_part *part, const char *name, profkit_error *error)
 {
+    if (part->gate && part->status == PROFKIT_OK &&
+        !part->gate->on_part(part->gate, part, name, error)) {
+        profkit_part_discard(part);
+        return false;
+    }
     /* Whatever is the part's own fault shows here, while the profile is still untouched. */
     bool empty = true;
     uint64_t fingerprint = 0;
     for (size_t i = 0; part->status == PROFKIT_OK && i < part->metric_count; i++) {
-        if (!is_empty(&part->drafts.items[i])) {
+        if (!draft_is_empty(&part->drafts.items[i])) {
             empty = false;
             fingerprint += add_up(part, &part->drafts.items[i]);
         }
     }
     for (size_t i = 0; part->status == PROFKIT_OK && i < part->warnings.count; i++)
-        if (!pk_profile_add_warning(part->profile, part->warnings.items[i]))
+        if (!pk_profile_note(part->profile, &part->profile->warnings, part->warnings.items[i]))
             pk_part_fail_memory(part);
     struct commit commit = {part, part->profile, error, (uint32_t)part->profile->parts.count, NULL};
     bool ok = part->status == PROFKIT_OK ? empty || add_part(&commit, name, fingerprint)

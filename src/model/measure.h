@@ -50,6 +50,11 @@ profkit_figures *pk_measure_arc(struct measure *measure, struct pair ends);
 /* False on overflow. */
 bool pk_cost_scale(struct function_cost *cost, int64_t factor);
 
+static inline bool point_scale(struct point *point, int64_t factor)
+{
+    return value_scale(&point->self, factor) && value_scale(&point->total, factor);
+}
+
 /* Takes in extremes that may be new ones. */
 void pk_spread_widen(const profkit_profile *profile, struct spread *spread, int64_t min,
                      uint32_t min_part, int64_t max, uint32_t max_part);
@@ -65,6 +70,15 @@ static inline void spread_add(const profkit_profile *profile, struct spread *spr
     spread->sum = (int64_t)((uint64_t)spread->sum + (uint64_t)more->sum);
     spread->squares += more->squares;
     spread->part_count += more->part_count;
+}
+
+static inline void spread_observe(const profkit_profile *profile, struct spread *spread,
+                                  uint32_t part, int64_t value)
+{
+    struct spread one = {.sum = value, .min = value, .max = value, .part_count = value > 0};
+    one.squares = (__uint128_t)(uint64_t)value * (uint64_t)value;
+    one.min_part = one.max_part = part;
+    spread_add(profile, spread, &one);
 }
 
 #endif

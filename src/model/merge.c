@@ -50,17 +50,25 @@ static bool map_frames(struct merge *merge)
     return merge->frames;
 }
 
-static bool add_parts_and_warnings(struct merge *merge)
+static bool add_parts_and_notes(struct merge *merge)
 {
     const profkit_profile *from = merge->from;
     merge->into->origins |= from->origins;
+    if (from->parts.count)
+        merge->into->keeps_series =
+            from->keeps_series && (merge->into->keeps_series || !merge->first_part);
     for (size_t i = 0; i < from->parts.count; i++) {
         const struct part_record *part = &from->parts.items[i];
         if (!pk_profile_add_part(merge->into, part->name, strlen(part->name), part->fingerprint))
             return false;
     }
     for (size_t i = 0; i < from->warnings.count; i++)
-        if (!pk_profile_add_warning(merge->into, merge->strings[from->warnings.items[i]]))
+        if (!pk_profile_note(merge->into, &merge->into->warnings,
+                             merge->strings[from->warnings.items[i]]))
+            return false;
+    for (size_t i = 0; i < from->labels.count; i++)
+        if (!pk_profile_note(merge->into, &merge->into->labels,
+                             merge->strings[from->labels.items[i]]))
             return false;
     return true;
 }
@@ -112,6 +120,22 @@ static bool add_arcs(const struct merge *merge, struct measure *into, const stru
     return true;
 }
 
+static bool add_points(const struct merge *merge, struct measure *into, const struct measure *from,
+                       int64_t factor)
+{
+    if (!array_reserve(&into->points, into->points.count + from->points.count))
+        return fail_memory(merge->error);
+    for (size_t i = 0; i < from->points.count; i++) {
+        struct point point = from->points.items[i];
+        point.function = merge->functions[point.function];
+        point.part += merge->first_part;
+        if (!point_scale(&point, factor))
+            return fail_overflow(merge->error);
+        into->points.items[into->points.count++] = point;
+    }
+    return true;
+}
+
 static bool add_measure(const struct merge *merge, const struct measure *from)
 {
     struct measure *into =
@@ -129,6 +153,7 @@ static bool add_measure(const struct merge *merge, const struct measure *from)
     }
     return measure_add_samples(into, from->samples, merge->error) &&
            add_functions(merge, into, from, factor) && add_arcs(merge, into, from, factor) &&
+           add_points(merge, into, from, factor) &&
            pk_measure_add_stacks(into, &from->stacks, merge->frames, factor, merge->error);
 }
 
@@ -137,7 +162,7 @@ bool pk_profile_merge(profkit_profile *into, const profkit_profile *from, struct
 {
     struct merge merge = {into, from, error, .first_part = (uint32_t)into->parts.count};
     bool ok = (map_strings(&merge) && map_functions(&merge, paths) && map_frames(&merge) &&
-               add_parts_and_warnings(&merge)) ||
+               add_parts_and_notes(&merge)) ||
               fail_memory(error);
     for (size_t i = 0; ok && i < from->measures.count; i++)
         ok = add_measure(&merge, &from->measures.items[i]);

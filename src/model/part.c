@@ -123,6 +123,12 @@ void pk_part_warn(profkit_part *part, const char *format, ...)
         pk_part_fail_memory(part);
 }
 
+void pk_part_label(profkit_part *part, struct span label)
+{
+    if (!pk_profile_note(part->profile, &part->profile->labels, pk_part_string(part, label)))
+        pk_part_fail_memory(part);
+}
+
 static uint32_t map_path(profkit_part *part, uint32_t path)
 {
     return string_or_empty(part, pk_path_map_apply(&part->paths, &part->profile->strings, path));
@@ -281,7 +287,8 @@ void profkit_part_add_stack(profkit_part *part, uint32_t metric, uint32_t frame,
 bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error)
 {
     bool ok = true;
-    if (part->profile->parts.count || part->profile->warnings.count || part->paths.rule_count) {
+    if (part->profile->parts.count || part->profile->warnings.count ||
+        part->profile->labels.count || part->paths.rule_count) {
         ok = pk_profile_merge(part->profile, profile, &part->paths, error);
     } else {
         profkit_profile empty = *part->profile;

@@ -42,6 +42,11 @@ struct draft {
     int64_t total;               /* set by the commit */
 };
 
+static inline bool draft_is_empty(const struct draft *draft)
+{
+    return !draft->functions.count && !draft->arcs.count && !draft->stacks.frames.count;
+}
+
 /* A function's figures within the part that is being committed. */
 struct tally {
     int64_t self, total;
@@ -53,8 +58,17 @@ struct followers {
     uint32_t older, newer;
 };
 
+/* Sees all that is about to be added to the profile, and may change it or empty it. */
+struct gate {
+    bool (*on_part)(struct gate *gate, profkit_part *part, const char *name, profkit_error *error);
+    /* Takes a merged file's profile over, in place of pk_part_absorb. */
+    bool (*on_sum)(struct gate *gate, profkit_part *part, profkit_profile *sum, const char *name,
+                   profkit_error *error);
+};
+
 struct profkit_part {
     profkit_profile *profile;
+    struct gate *gate; /* may be NULL */
     struct path_map paths;
     ARRAY(struct draft) drafts; /* those past `metric_count` only keep their memory for reuse */
     size_t metric_count;
@@ -84,6 +98,10 @@ PRINTF_LIKE(2) void pk_part_warn(profkit_part *part, const char *format, ...);
 void pk_part_refine(profkit_part *part, uint32_t metric, unsigned decimals);
 /* Adds a whole profile with its own parts at once, and frees it. */
 bool pk_part_absorb(profkit_part *part, profkit_profile *profile, profkit_error *error);
+
+/* Drafts all the figures of another profile as one part, and takes on its warnings and labels. */
+void pk_part_copy(profkit_part *part, const profkit_profile *from);
+void pk_part_label(profkit_part *part, struct span label);
 
 void pk_part_map_paths(profkit_part *part, const struct function *function,
                        struct function *mapped);

@@ -26,6 +26,7 @@ void profkit_profile_free(profkit_profile *profile)
     free(profile->parts.items);
     pk_arena_free(&profile->part_names);
     free(profile->warnings.items);
+    free(profile->labels.items);
     free(profile);
 }
 
@@ -43,6 +44,14 @@ uint32_t pk_profile_function(profkit_profile *profile, const struct function *fu
         return NO_ID;
     profile->functions.items[profile->functions.count] = *function;
     return (uint32_t)profile->functions.count++;
+}
+
+profkit_function pk_describe_function(const profkit_profile *profile, uint32_t id)
+{
+    const struct function *function = &profile->functions.items[id];
+    return (profkit_function){
+        profile_string(profile, function->name), profile_string(profile, function->file),
+        profile_string(profile, function->module), function->line, (profkit_kind)function->kind};
 }
 
 int pk_part_compare(const profkit_profile *profile, uint32_t left, uint32_t right)
@@ -66,22 +75,21 @@ bool pk_profile_add_part(profkit_profile *profile, const char *name, size_t leng
     return true;
 }
 
-bool pk_profile_add_warning(profkit_profile *profile, uint32_t text)
+bool pk_profile_note(const profkit_profile *profile, struct string_set *set, uint32_t text)
 {
-    size_t count = profile->warnings.count, position = 0;
+    size_t count = set->count, position = 0;
     for (size_t end = count; position < end;) {
         size_t middle = (position + end) / 2;
-        if (strcmp(profile_string(profile, profile->warnings.items[middle]),
-                   profile_string(profile, text)) < 0)
+        if (strcmp(profile_string(profile, set->items[middle]), profile_string(profile, text)) < 0)
             position = middle + 1;
         else
             end = middle;
     }
-    if (position < count && profile->warnings.items[position] == text)
+    if (position < count && set->items[position] == text)
         return true;
-    if (!array_extend(&profile->warnings, count + 1))
+    if (!array_extend(set, count + 1))
         return false;
-    uint32_t *slot = &profile->warnings.items[position];
+    uint32_t *slot = &set->items[position];
     memmove(slot + 1, slot, (count - position) * sizeof *slot);
     *slot = text;
     return true;
@@ -91,4 +99,24 @@ const char *profkit_profile_warning(const profkit_profile *profile, size_t index
 {
     return index < profile->warnings.count ? profile_string(profile, profile->warnings.items[index])
                                            : NULL;
+}
+
+const char *profkit_profile_label(const profkit_profile *profile, size_t index)
+{
+    return index < profile->labels.count ? profile_string(profile, profile->labels.items[index])
+                                         : NULL;
+}
+
+bool profkit_profile_set_label(profkit_profile *profile, const char *label, profkit_error *error)
+{
+    size_t key_length = strcspn(label, "="), kept = 0;
+    if (!key_length || !label[key_length])
+        return fail(error, PROFKIT_ERROR_ARGUMENT, "the label '%s' is not KEY=VALUE", label);
+    struct string_set *labels = &profile->labels;
+    for (size_t i = 0; i < labels->count; i++)
+        if (strncmp(profile_string(profile, labels->items[i]), label, key_length + 1) != 0)
+            labels->items[kept++] = labels->items[i];
+    labels->count = kept;
+    uint32_t id = pk_string_intern(&profile->strings, label, strlen(label));
+    return (id != NO_ID && pk_profile_note(profile, labels, id)) || fail_memory(error);
 }

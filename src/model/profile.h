@@ -38,6 +38,12 @@ struct function_cost {
     bool listed;               /* such input had figures for it */
 };
 
+/* What one function cost in one part. */
+struct point {
+    uint32_t function, part;
+    int64_t self, total;
+};
+
 struct sample_count {
     int64_t count; /* may be unknown */
     bool rounded;  /* as in "93K": good for ranking metrics, and not to be shown */
@@ -78,6 +84,7 @@ struct measure {
     struct pair_table arcs;                /* from caller to callee */
     ARRAY(profkit_figures) arc_figures;    /* by arc */
     ARRAY(struct range) ranges;            /* of a gauge, by function */
+    ARRAY(struct point) points;            /* if the profile keeps series; in no order */
 
     struct stack_weights stacks;
 };
@@ -86,7 +93,14 @@ struct measure {
 enum part_origin {
     ORIGIN_OTHER = 1 << 0,
     ORIGIN_PSTATS = 1 << 1,
-    ORIGIN_TIMED_ARCS = 1 << 2, /* beside ORIGIN_PSTATS: its arcs were more than call counts */
+    ORIGIN_TIMED_ARCS = 1 << 2,   /* beside ORIGIN_PSTATS: its arcs were more than call counts */
+    ORIGIN_FILTERED_SUM = 1 << 3, /* what fell to each part is no longer known */
+};
+
+/* String ids, in the order of their text. */
+struct string_set {
+    uint32_t *items;
+    size_t count, capacity;
 };
 
 struct profkit_profile {
@@ -98,8 +112,10 @@ struct profkit_profile {
     ARRAY(struct part_record) parts;
     struct arena part_names;
     bool parts_out_of_order;
-    uint32_t last_part;       /* in natural order */
-    ARRAY(uint32_t) warnings; /* string ids, in the order of their text */
+    uint32_t last_part; /* in natural order */
+    struct string_set warnings;
+    struct string_set labels; /* "KEY=VALUE"; merged files may bring one key several values */
+    bool keeps_series;
     unsigned origins;
 };
 
@@ -117,10 +133,15 @@ static inline bool function_equals(const struct function *a, const struct functi
 /* Interns a function. NO_ID when memory runs out. */
 uint32_t pk_profile_function(profkit_profile *profile, const struct function *function);
 
+profkit_function pk_describe_function(const profkit_profile *profile, uint32_t id);
+
+/* Holds what --focus left out, so that shares stay shares of the whole. No view shows it. */
+#define OUTSIDE_THE_FOCUS "(outside the focus)"
+
 /* These are false when memory runs out. */
 bool pk_profile_add_part(profkit_profile *profile, const char *name, size_t length,
                          uint64_t fingerprint);
-bool pk_profile_add_warning(profkit_profile *profile, uint32_t text);
+bool pk_profile_note(const profkit_profile *profile, struct string_set *set, uint32_t text);
 
 /* Natural order of the names; 0 only for the same part met twice. */
 int pk_part_compare(const profkit_profile *profile, uint32_t left, uint32_t right);

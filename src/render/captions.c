@@ -3,6 +3,7 @@
 #include "base/decimal.h"
 #include "graph/names.h"
 #include "graph/quantity.h"
+#include "render/changes.h"
 #include "render/labels.h"
 
 enum {
@@ -10,6 +11,8 @@ enum {
     LONGEST_METRIC = 60,
     LONGEST_TIME_FORMAT = 64,
 };
+
+#define NOTABLE_IMBALANCE 1.1
 
 static const char *skip_width(const char *at)
 {
@@ -126,9 +129,37 @@ static void add_most_calls(struct text *text, int64_t calls)
     text_add(text, "×\n");
 }
 
+double pk_node_imbalance(const profkit_graph *graph, size_t node,
+                         const profkit_picture_options *options, const char **slowest)
+{
+    profkit_spread self, total, *spread = options->color_by_self ? &self : &total;
+    bool is_known =
+        profkit_graph_spread(layer_of(graph, 0), node_in(graph, 0, node), &self, &total);
+    *slowest = is_known ? spread->max_part : NULL;
+    return is_known ? imbalance_of(spread) : 1;
+}
+
+static void add_imbalance(struct text *text, const profkit_graph *graph, size_t node,
+                          const profkit_picture_options *options)
+{
+    const char *slowest;
+    double imbalance = pk_node_imbalance(graph, node, options, &slowest);
+    if (!slowest)
+        return;
+    pk_text_printf(text, "imbalance %.2f\n", imbalance);
+    if (imbalance >= NOTABLE_IMBALANCE) {
+        pk_text_append_shortened(text, slowest, LONGEST_TITLE / 3);
+        text_add(text, "\n");
+    }
+}
+
 void pk_caption_node(struct text *text, const profkit_graph *graph, size_t node,
                      const profkit_picture_options *options)
 {
+    if (is_comparison(graph)) {
+        pk_caption_node_change(text, graph, node);
+        return;
+    }
     int64_t calls = PROFKIT_UNKNOWN;
     for (size_t i = 0; i < layer_count(graph); i++) {
         const profkit_figures *figures = profkit_graph_layer_figures(graph, i, node);
@@ -138,10 +169,16 @@ void pk_caption_node(struct text *text, const profkit_graph *graph, size_t node,
         calls = MAX(calls, figures->calls);
     }
     add_most_calls(text, calls);
+    if (options->color_by_imbalance)
+        add_imbalance(text, graph, node, options);
 }
 
 void pk_caption_edge(struct text *text, const profkit_graph *graph, const profkit_edge *edge)
 {
+    if (is_comparison(graph)) {
+        pk_caption_edge_change(text, graph, edge);
+        return;
+    }
     int64_t calls = PROFKIT_UNKNOWN;
     for (size_t i = 0; i < layer_count(graph); i++) {
         const profkit_figures *figures = pk_edge_figures_in(graph, i, edge);
@@ -230,6 +267,14 @@ static struct contents survey(const profkit_graph *graph)
 void pk_caption_legend(struct text *text, const profkit_graph *graph,
                        const profkit_picture_options *options)
 {
+    if (is_comparison(graph)) {
+        pk_caption_comparison(text, graph);
+        pk_text_printf(text, "Shown: %zu of ", graph->nodes.count);
+        pk_text_append_count(text, graph->function_count, "function");
+        text_add(text, "\nNodes: old → new total, (self), calls. Red and bold: slower. Blue and "
+                       "dashed: faster\n");
+        return;
+    }
     const struct contents has = survey(graph);
     const profkit_graph *first = layer_of(graph, 0);
     bool is_gauge = first->metrics.items->is_gauge;
@@ -251,4 +296,7 @@ void pk_caption_legend(struct text *text, const profkit_graph *graph,
                    has.device_nodes ? ". Rounded: on the GPU" : "",
                    has.indirect_edges ? ". Dashes: through functions not shown" : "",
                    has.estimates ? ". ~ marks an estimate" : "");
+    text_add(text, options->color_by_imbalance
+                       ? "Colour: imbalance, the slowest part's cost over the mean\n"
+                       : "");
 }

@@ -10,6 +10,10 @@
 /* The format must take exactly one double, as it goes to printf. */
 bool pk_time_format_check(const char *format, profkit_error *error);
 
+/* 1 if it is not known, and then `slowest` is NULL. */
+double pk_node_imbalance(const profkit_graph *graph, size_t node,
+                         const profkit_picture_options *options, const char **slowest);
+
 void pk_caption_node(struct text *text, const profkit_graph *graph, size_t node,
                      const profkit_picture_options *options);
 void pk_caption_group(struct text *text, const profkit_graph *graph, const char *module,

@@ -39,6 +39,19 @@ const struct colormap *pk_colormap_named(const char *name, profkit_error *error)
     return choose(colormaps, name, "colormap", error);
 }
 
+/* Faster never gets as dark as slower, so the two differ in grey too. */
+static const struct colormap slower = {"slower",
+                                       {0xf3f5f8, 0xfbd5cd, 0xf3907c, 0xd9412f, 0x9c1016},
+                                       {0x9aa3b0, 0xd98b7c, 0xd9533d, 0xb5231a, 0x800c12}};
+static const struct colormap faster = {"faster",
+                                       {0xf3f5f8, 0xe0edfa, 0xc8e0f7, 0xadd2f3, 0x8fc1ee},
+                                       {0x9aa3b0, 0x7fa6cf, 0x4f8ccb, 0x2a6fba, 0x14529c}};
+
+const struct colormap *pk_colormap_of_change(const struct colormap *chosen, int direction)
+{
+    return chosen != colormaps ? chosen : direction < 0 ? &faster : &slower;
+}
+
 static uint32_t blend(const uint32_t stops[STOPS], double heat)
 {
     size_t stop = MIN((size_t)(heat * (STOPS - 1)), STOPS - 2);

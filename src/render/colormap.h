@@ -13,6 +13,8 @@ struct shade {
 };
 
 const struct colormap *pk_colormap_named(const char *name, profkit_error *error);
+/* Red for slower and blue for faster, unless another scale than the default was chosen. */
+const struct colormap *pk_colormap_of_change(const struct colormap *chosen, int direction);
 /* `share` is from 0 to 1. `skew` bends the scale as gprof2dot's does; 1 leaves it. */
 struct shade pk_shade(const struct colormap *colormap, double share, double skew);
 

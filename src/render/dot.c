@@ -1,6 +1,7 @@
 #include "render/dot.h"
 
 #include "base/decimal.h"
+#include "graph/change.h"
 #include "graph/names.h"
 #include "render/captions.h"
 #include "render/groups.h"
@@ -22,6 +23,7 @@ enum {
 };
 
 #define LIGHTEST_CROWDED_LABEL 1.0 /* percent */
+#define HOT_IMBALANCE 1.5          /* anything less never gets the hottest colour */
 
 struct drawing {
     struct text *dot;
@@ -31,7 +33,8 @@ struct drawing {
     struct layout layout;
     struct groups groups;
     struct string_table labels;
-    int64_t full_heat; /* the value that gets the hottest colour */
+    int64_t full_heat;                  /* the value that gets the hottest colour */
+    double most_change, most_imbalance; /* likewise, where they decide the colour */
     bool by_self, crowded;
     struct text words;
 };
@@ -125,14 +128,36 @@ static void write_tooltip(struct drawing *drawing, const profkit_function *funct
     write_words(drawing, ", tooltip", "", "");
 }
 
+static struct shade shade_change(const struct drawing *drawing, profkit_change change)
+{
+    int direction = change_direction(change);
+    double heat =
+        direction ? fmin(fabs(change.after - change.before) / drawing->most_change, 1) : 0;
+    return pk_shade(pk_colormap_of_change(drawing->colormap, direction), heat,
+                    drawing->options->skew);
+}
+
+static struct shade shade_node(const struct drawing *drawing, uint32_t node, double share)
+{
+    if (is_comparison(drawing->graph))
+        return shade_change(drawing, profkit_graph_change(drawing->graph, node, !drawing->by_self));
+    if (drawing->options->color_by_imbalance) {
+        const char *slowest;
+        double excess = pk_node_imbalance(drawing->graph, node, drawing->options, &slowest) - 1;
+        share = pow(excess / (drawing->most_imbalance - 1), 2); /* the scale takes the root */
+    }
+    return pk_shade(drawing->colormap, share, drawing->options->skew);
+}
+
 static void write_node(struct drawing *drawing, uint32_t node)
 {
     const profkit_graph *graph = drawing->graph;
     const profkit_picture_options *options = drawing->options;
     int64_t value = drawing->by_self ? node_figures(graph, node)->self : node_weight(graph, node);
     double share = share_of(value, drawing->full_heat);
-    struct shade shade = pk_shade(drawing->colormap, share, options->skew);
-    bool hot = drawing->layout.nodes[node].hot;
+    struct shade shade = shade_node(drawing, node, share);
+    int direction = change_direction(profkit_graph_change(graph, node, !drawing->by_self));
+    bool hot = is_comparison(graph) ? direction > 0 : drawing->layout.nodes[node].hot;
 
     text_add(text_clear(&drawing->words), string_text(&drawing->labels, node));
     pk_caption_node(&drawing->words, graph, node, options);
@@ -145,6 +170,8 @@ static void write_node(struct drawing *drawing, uint32_t node)
     write_number(dot, ", fontsize=", font_size(share), 0);
     if (runs_on_device(node_function(graph, node)))
         text_add(dot, ", style=\"rounded,filled\", peripheries=2, margin=\"0.12,0.06\"");
+    if (direction < 0)
+        text_add(dot, ", style=\"dashed,filled\", penwidth=2");
     text_add(dot, shade.text ? ", fontcolor=white" : "");
     text_add(dot, hot ? ", penwidth=3];\n" : "];\n");
 }
@@ -194,7 +221,7 @@ static void write_edge(struct drawing *drawing, uint32_t index)
     const struct layout *layout = &drawing->layout;
     const profkit_edge *edge = &graph->edges.items[index];
     double share = share_of(edge_weight(graph, edge), graph_total(graph));
-    bool hot = layout->nodes[edge->caller].hot_edge == index;
+    bool hot = layout->nodes[edge->caller].hot_edge == index && !is_comparison(graph);
     bool in_forest = layout->forest.way_in[edge->callee] == index;
     bool climbs = pk_edge_climbs(layout, graph, edge);
 
@@ -204,7 +231,11 @@ static void write_edge(struct drawing *drawing, uint32_t index)
     write_number(dot, "  n", climbs ? callee : caller, 0);
     write_number(dot, " -> n", climbs ? caller : callee, 0);
     write_edge_label(drawing, edge);
-    struct shade shade = pk_shade(drawing->colormap, share, drawing->options->skew);
+    struct shade shade =
+        is_comparison(graph)
+            ? shade_change(drawing, pk_edge_change(graph, edge))
+            : pk_shade(drawing->colormap, drawing->options->color_by_imbalance ? 0 : share,
+                       drawing->options->skew);
     write_color(dot, ", color=", hot ? 0 : shade.line);
     write_number(dot, ", penwidth=", lround(6 + 45 * sqrt(share)) + (hot ? 15 : 0), 1);
     /* Heavier edges are drawn shorter and straighter. */
@@ -224,12 +255,21 @@ static bool has_only_self(const profkit_graph *graph)
     return !graph->edges.count;
 }
 
-static int64_t find_full_heat(const profkit_graph *graph, bool by_self)
+static void find_full_heat(struct drawing *drawing)
 {
-    int64_t most = by_self ? 0 : graph_total(graph);
-    for (size_t node = 0; node < graph->nodes.count; node++)
-        most = MAX(most, node_figures(graph, node)->self);
-    return most;
+    const profkit_graph *graph = drawing->graph;
+    drawing->full_heat = drawing->by_self ? 0 : graph_total(graph);
+    drawing->most_imbalance = HOT_IMBALANCE;
+    for (size_t node = 0; node < graph->nodes.count; node++) {
+        const char *slowest;
+        profkit_change change = profkit_graph_change(graph, node, !drawing->by_self);
+        drawing->full_heat = MAX(drawing->full_heat, node_figures(graph, node)->self);
+        drawing->most_change = fmax(drawing->most_change, fabs(change.after - change.before));
+        if (drawing->options->color_by_imbalance)
+            drawing->most_imbalance =
+                fmax(drawing->most_imbalance,
+                     pk_node_imbalance(graph, node, drawing->options, &slowest));
+    }
 }
 
 bool pk_write_dot(struct text *dot, const profkit_graph *graph,
@@ -241,7 +281,7 @@ bool pk_write_dot(struct text *dot, const profkit_graph *graph,
                               colormap,
                               .by_self = options->color_by_self || has_only_self(graph),
                               .crowded = graph->edges.count > MOST_LABELLED_EDGES};
-    drawing.full_heat = find_full_heat(graph, drawing.by_self);
+    find_full_heat(&drawing);
     bool ok = pk_layout(&drawing.layout, graph) && pk_find_groups(&drawing.groups, graph) &&
               pk_make_labels(&drawing.labels, graph, options);
     if (ok) {

@@ -2,7 +2,7 @@
 
 bool pk_is_grouped(const profkit_graph *graph, size_t node)
 {
-    return *node_function(graph, node)->module &&
+    return *node_function(graph, node)->module && !is_comparison(graph) &&
            graph->outgoing.start[node] == graph->outgoing.start[node + 1] &&
            graph->incoming.start[node] == graph->incoming.start[node + 1];
 }

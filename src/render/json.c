@@ -1,9 +1,9 @@
 /* The view as JSON, for scripts. proftop(1) lists the keys. */
 #include "base/decimal.h"
+#include "graph/change.h"
 #include "graph/names.h"
+#include "graph/quantity.h"
 #include "render/table.h"
-
-#include <math.h>
 
 struct json {
     struct table *table;
@@ -50,12 +50,46 @@ static void write_value(struct json *json, const char *before, int64_t value)
     write_number(json, before, value, json->decimals);
 }
 
-/* Three more decimals than the values have, where they fit: printf would take most of the time. */
-static void write_statistic(struct json *json, const char *before, double value)
+static void write_statistic(struct json *json, const char *before, double value, unsigned decimals)
 {
-    unsigned more = value < 9e15 ? 3 : 0;
-    write_number(json, before, llround(fmin(value * (double)power_of_ten(more), 9.2e18)),
-                 json->decimals + more);
+    text_add(json->out, before);
+    if (value < 0)
+        text_add(json->out, "null");
+    else
+        pk_text_append_statistic(json->out, value, decimals);
+}
+
+static void write_labels(struct json *json, const char *before, const profkit_profile *profile)
+{
+    struct text key = {0}, values = {0};
+    text_add(json->out, before);
+    for (size_t i = 0; i < profile->labels.count;) {
+        const char *separator = i ? ", " : "";
+        struct span name = pk_take_label(profile, &i, text_clear(&values));
+        pk_text_append(text_clear(&key), name.text, name.length);
+        write_string(json, separator, text_string(&key));
+        write_string(json, ": ", text_string(&values));
+    }
+    text_add(json->out, "}");
+    json->out->failed |= key.failed || values.failed;
+    text_free(&key);
+    text_free(&values);
+}
+
+static void write_comparison(struct json *json)
+{
+    const profkit_graph *graph = json->graph;
+    profkit_change whole = profkit_graph_change(graph, PROFKIT_WHOLE, true);
+    for (enum side side = BEFORE + 1; side--;) {
+        text_add(json->out, side == BEFORE ? ",\n  \"old\": {" : "},\n  \"new\": {");
+        write_statistic(json, "\"total\": ", side == BEFORE ? whole.before : whole.after,
+                        json->decimals);
+        write_number(json, ", \"parts\": ", (int64_t)layer_of(graph, side)->parts.count, 0);
+        write_labels(json, ", \"labels\": {", layer_of(graph, side)->profile);
+    }
+    write_string(json, "},\n  \"status\": ", pk_change_status(graph, PROFKIT_WHOLE, whole));
+    text_add(json->out,
+             pk_is_per_part(graph) ? ",\n  \"per_part\": true" : ",\n  \"per_part\": false");
 }
 
 static void write_summary(struct json *json)
@@ -73,11 +107,17 @@ static void write_summary(struct json *json)
         text_add(json->out, metric->is_gauge ? ", \"gauge\": true}" : "}");
     }
     write_value(json, "\n  ],\n  \"total\": ", graph_total(graph));
-    text_add(json->out, ",\n  \"labels\": {},\n  \"parts\": [");
+    if (is_comparison(json->graph))
+        write_comparison(json);
+    write_labels(json, ",\n  \"labels\": {", graph->profile);
+    text_add(json->out, ",\n  \"parts\": [");
     for (size_t i = 0; i < graph->parts.count; i++) {
         write_string(json,
                      i ? ",\n    {\"name\": " : "\n    {\"name\": ", graph->parts.items[i].name);
         write_value(json, ", \"total\": ", graph->parts.items[i].total);
+        if (json->table->outliers)
+            text_add(json->out,
+                     json->table->outliers[i] ? ", \"outlier\": true" : ", \"outlier\": false");
         text_add(json->out, "}");
         pk_table_flush(json->table);
     }
@@ -104,7 +144,7 @@ static void write_layer(struct json *json, size_t layer, const struct row *row,
 static void write_figures(struct json *json, struct row row)
 {
     write_layer(json, 0, &row, row.figures);
-    if (!json->graph->layers.count)
+    if (!json->graph->layers.count || is_comparison(json->graph))
         return;
     const char *before = "{\"name\": ";
     text_add(json->out, ", \"metrics\": [");
@@ -125,11 +165,51 @@ static void write_spread(struct json *json, const char *before, const profkit_sp
     text_add(json->out, before);
     write_value(json, "{\"min\": ", spread->min);
     write_value(json, ", \"max\": ", spread->max);
-    write_statistic(json, ", \"mean\": ", spread->mean);
-    write_statistic(json, ", \"stddev\": ", spread->stddev);
+    write_statistic(json, ", \"mean\": ", spread->mean, json->decimals);
+    write_statistic(json, ", \"stddev\": ", spread->stddev, json->decimals);
+    write_statistic(json, ", \"imbalance\": ", imbalance_of(spread), 0);
     write_string(json, ", \"min_part\": ", spread->min_part);
     write_string(json, ", \"max_part\": ", spread->max_part);
     text_add(json->out, "}");
+}
+
+static void write_change(struct json *json, uint32_t node)
+{
+    const profkit_graph *graph = json->graph;
+    profkit_change self = profkit_graph_change(graph, node, false),
+                   total = profkit_graph_change(graph, node, true);
+    for (enum side side = BEFORE + 1; side--;) {
+        text_add(json->out, side == BEFORE ? ", \"old\": {" : "}, \"new\": {");
+        write_statistic(json, "\"calls\": ", pk_side_calls(graph, side, node), 0);
+        write_statistic(json, ", \"self\": ", side == BEFORE ? self.before : self.after,
+                        json->decimals);
+        write_statistic(json, ", \"total\": ", side == BEFORE ? total.before : total.after,
+                        json->decimals);
+    }
+    write_string(json, "}, \"self_status\": ", pk_change_status(graph, node, self));
+    write_string(json, ", \"total_status\": ", pk_change_status(graph, node, total));
+}
+
+/* What the view has worked out. With a series, the rows are the functions in order. */
+static void write_findings(struct json *json, uint32_t node)
+{
+    const struct table *table = json->table;
+    const size_t parts = json->graph->parts.count;
+    if (is_comparison(json->graph))
+        write_change(json, node);
+    if (table->trends) {
+        write_statistic(json, ", \"trend\": {\"first\": ", table->trends[node].first,
+                        json->decimals);
+        write_statistic(json, ", \"last\": ", table->trends[node].last, json->decimals);
+        text_add(json->out, "}");
+    }
+    for (size_t of_total = 0; table->series[0] && of_total < 2; of_total++) {
+        text_add(json->out, of_total ? ", \"total\": [" : ", \"series\": {\"self\": [");
+        for (size_t part = 0; part < parts; part++)
+            write_value(json, part ? ", " : "",
+                        table->series[of_total][json->ids[node] * parts + part]);
+        text_add(json->out, of_total ? "]}" : "]");
+    }
 }
 
 static void write_function(struct json *json, uint32_t node)
@@ -150,6 +230,7 @@ static void write_function(struct json *json, uint32_t node)
     write_string(json, ", \"module\": ", function->module);
     write_string(json, ", \"kind\": ", pk_kind_name(function->kind));
     write_figures(json, pk_row(json->graph, node, NULL, OUTGOING));
+    write_findings(json, node);
 
     profkit_spread self, total;
     if (profkit_graph_spread(layer_of(json->graph, 0), node_in(json->graph, 0, node), &self,

@@ -30,6 +30,10 @@ bool profkit_render_picture(const profkit_graph *graph, const profkit_picture_op
     const struct colormap *colormap = pk_colormap_named(options.colormap, error);
     if (!colormap || !graph)
         return colormap;
+    if (options.color_by_imbalance && is_comparison(graph))
+        return fail(error, PROFKIT_ERROR_ARGUMENT, "a comparison is coloured by difference");
+    if (options.color_by_imbalance && !pk_graph_require_parts(graph, error))
+        return false;
 
     locale_t locale = c_locale_enter();
     struct text dot = {0};

@@ -2,29 +2,17 @@
 
 #include "base/options.h"
 #include "graph/names.h"
+#include "graph/pattern.h"
 #include "render/c_locale.h"
+#include "render/views.h"
 
 #include <fnmatch.h>
 
-static const struct table_format {
-    const char *name;
-    bool (*write)(struct table *table);
-} formats[] = {
-    {"text", pk_write_text_table},
-    {"csv", pk_write_csv},
-    {"json", pk_write_json},
-};
-
-enum column {
-    BY_SELF,
-    BY_TOTAL,
-    BY_CALLS,
-    BY_PRIMITIVE_CALLS,
-    BY_SELF_PER_CALL,
-    BY_TOTAL_PER_CALL,
-    BY_NAME,
-    BY_FILE,
-    BY_LINE,
+static const char *const formats[] = {
+    [STYLE_TEXT] = "text",
+    [STYLE_CSV] = "csv",
+    [STYLE_JSON] = "json",
+    [STYLE_MARKDOWN] = "markdown",
 };
 
 static const struct sort_key {
@@ -40,6 +28,12 @@ static const struct sort_key {
     {"name", BY_NAME},
     {"file", BY_FILE},
     {"line", BY_LINE},
+    {"difference", BY_DIFFERENCE},
+    {"total-difference", BY_DIFFERENCE},
+    {"ratio", BY_RATIO},
+    {"total-ratio", BY_RATIO},
+    {"imbalance", BY_IMBALANCE},
+    {"total-imbalance", BY_IMBALANCE},
     /* The names that pstats has for them. */
     {"tottime", BY_SELF},
     {"time", BY_SELF},
@@ -88,11 +82,23 @@ struct row pk_row(const profkit_graph *graph, uint32_t node, const profkit_edge 
         {PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, PROFKIT_UNKNOWN,
          false},
     };
-    struct row row = {node, edge, direction, NULL};
+    struct row row = {node, edge, direction, NULL, 0};
     row.figures = pk_row_figures(graph, 0, &row);
     if (!row.figures)
         row.figures = &absent[layer_of(graph, 0)->metrics.items->is_gauge];
     return row;
+}
+
+struct span pk_take_label(const profkit_profile *profile, size_t *index, struct text *values)
+{
+    const char *label = profkit_profile_label(profile, *index);
+    const struct span key = {label, strcspn(label, "=")};
+    for (; label && !strncmp(label, key.text, key.length + 1);
+         label = profkit_profile_label(profile, ++*index)) {
+        text_add(values, label == key.text ? "" : ", ");
+        text_add(values, label + key.length + 1);
+    }
+    return key;
 }
 
 void pk_table_flush(struct table *table)
@@ -129,6 +135,8 @@ static int compare_rows(const void *left, const void *right, void *context)
 {
     const struct sorting *sorting = context;
     const struct row *a = left, *b = right;
+    if (a->score != b->score)
+        return COMPARE(b->score, a->score);
     int64_t value_a = sort_value(sorting, a), value_b = sort_value(sorting, b);
     int order = sorting->column == BY_NAME ? strcmp(node_function(sorting->graph, a->node)->name,
                                                     node_function(sorting->graph, b->node)->name)
@@ -156,16 +164,23 @@ static bool passes(const profkit_function *function, const char *filter, const c
     return strstr(text_string(name), filter) || !fnmatch(pattern, text_string(name), FNM_NOESCAPE);
 }
 
-static bool find_functions(struct table *table, struct row *found)
+static bool find_functions(struct table *table, const struct view *view, const bool *matches,
+                           struct row *found)
 {
     const profkit_graph *graph = table->graph;
     const char *filter = table->options.filter;
     struct text pattern = {0}, name = {0};
     if (filter)
         pk_text_printf(&pattern, "*%s*", filter);
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
-        if (!filter || passes(node_function(graph, node), filter, text_string(&pattern), &name))
-            found[table->matching++] = pk_row(graph, node, NULL, OUTGOING);
+    for (uint32_t node = 0; node < graph->nodes.count; node++) {
+        if ((matches && !matches[node]) ||
+            (filter && !passes(node_function(graph, node), filter, text_string(&pattern), &name)))
+            continue;
+        struct row row = pk_row(graph, node, NULL, OUTGOING);
+        row.score = view->score ? view->score(table, node) : 0;
+        if (row.score >= 0)
+            found[table->matching++] = row;
+    }
     bool ok = !pattern.failed && !name.failed;
     text_free(&pattern);
     text_free(&name);
@@ -187,40 +202,80 @@ static bool add_edge_rows(struct table *table, uint32_t node, enum direction dir
     return true;
 }
 
-static bool choose_rows(struct table *table, enum column column)
+static bool choose_rows(struct table *table, const struct view *view, profkit_error *error)
 {
     const profkit_table_options *options = &table->options;
-    struct row *found = allocate(table->graph->nodes.count, sizeof *found);
-    if (!found)
+    size_t count;
+    bool *matches = options->function
+                        ? pk_pattern_select(table->graph, options->function, &count, error)
+                        : NULL;
+    if (options->function && !matches)
         return false;
-    bool ok = find_functions(table, found);
-    sort_rows(table->graph, found, table->matching, column);
+    struct row *found = allocate(table->graph->nodes.count, sizeof *found);
+    bool ok = found && find_functions(table, view, matches, found);
+    sort_rows(table->graph, found, table->matching, table->column);
     table->listed = options->top ? MIN(options->top, table->matching) : table->matching;
     for (size_t i = 0; ok && i < table->listed; i++)
         ok = array_push(&table->rows, found[i]) &&
              (!options->callers || add_edge_rows(table, found[i].node, INCOMING)) &&
              (!options->callees || add_edge_rows(table, found[i].node, OUTGOING));
+    free(matches);
     free(found);
-    return ok;
+    return ok || fail_memory(error);
+}
+
+/* Sets the style and the column, and gives the view. */
+static const struct view *read_options(struct table *table, profkit_error *error)
+{
+    const profkit_table_options *options = &table->options;
+    const char *const *format = choose(formats, options->format, "table format", error);
+    const struct sort_key *key = choose(sort_keys, options->sort, "column", error);
+    const struct view *view = pk_choose_view(table->graph, options->view, error);
+    if (!format || !key || !view)
+        return NULL;
+    table->style = (enum style)(format - formats);
+    table->column = key->column;
+    table->of_total = key->column == BY_TOTAL || span_starts_with(span_of(key->name), "total") ||
+                      (!options->sort && options->function);
+    bool is_of_changes = key->column == BY_DIFFERENCE || key->column == BY_RATIO;
+    bool fits = key->column == BY_IMBALANCE ? view->write == pk_write_spreads
+                : is_of_changes             ? view->write == pk_write_changes
+                                            : key->column <= BY_TOTAL || !view->score;
+    if (table->graph && !fits)
+        pk_error_set(error, PROFKIT_ERROR_ARGUMENT, "this table cannot be sorted by %s", key->name);
+    else if (view->score && (options->callers || options->callees))
+        pk_error_set(error, PROFKIT_ERROR_ARGUMENT,
+                     "only the plain table lists callers and callees");
+    else
+        return view;
+    return NULL;
 }
 
 bool profkit_render_table(const profkit_graph *graph, const profkit_table_options *options,
                           FILE *stream, profkit_error *error)
 {
     struct table table = {.graph = graph, .stream = stream};
-    if (!pk_options_copy(&table.options, sizeof table.options, options, error))
-        return false;
-    const struct table_format *format =
-        choose(formats, table.options.format, "table format", error);
-    const struct sort_key *key = choose(sort_keys, table.options.sort, "column", error);
-    if (!format || !key || !graph)
-        return format && key;
+    const struct view *view = pk_options_copy(&table.options, sizeof table.options, options, error)
+                                  ? read_options(&table, error)
+                                  : NULL;
+    if (!view || !graph)
+        return view;
 
     locale_t locale = c_locale_enter();
-    bool ok = choose_rows(&table, key->column) && format->write(&table) && !table.out.failed;
+    bool ok = (!view->prepare || view->prepare(&table, error)) &&
+              choose_rows(&table, view, error) &&
+              (!view->complete || view->complete(&table, error));
+    if (ok &&
+        !((table.style == STYLE_JSON ? pk_write_json : view->write)(&table) && !table.out.failed))
+        ok = fail_memory(error);
     c_locale_leave(locale);
     pk_table_flush(&table);
     free(table.rows.items);
+    free(table.series[0]);
+    free(table.series[1]);
+    free(table.charted);
+    free(table.outliers);
+    free(table.trends);
     text_free(&table.out);
-    return ok || fail_memory(error);
+    return ok;
 }

@@ -13,6 +13,29 @@ struct row {
     const profkit_edge *edge;       /* NULL for a function */
     enum direction direction;       /* of the edge */
     const profkit_figures *figures; /* in the first layer */
+    double score;                   /* by which a view ranks it */
+};
+
+enum column {
+    BY_SELF,
+    BY_TOTAL,
+    BY_CALLS,
+    BY_PRIMITIVE_CALLS,
+    BY_SELF_PER_CALL,
+    BY_TOTAL_PER_CALL,
+    BY_NAME,
+    BY_FILE,
+    BY_LINE,
+    BY_DIFFERENCE,
+    BY_RATIO,
+    BY_IMBALANCE,
+};
+
+enum style {
+    STYLE_TEXT,
+    STYLE_CSV,
+    STYLE_JSON,
+    STYLE_MARKDOWN,
 };
 
 struct table {
@@ -22,6 +45,15 @@ struct table {
     size_t matching, listed; /* functions that pass the filter, and that have rows */
     FILE *stream;
     struct text out; /* not yet written */
+    enum style style;
+    enum column column;
+    bool of_total; /* a view other than the plain one shows totals, not self values */
+
+    /* What the view has worked out; NULL where it needs none. */
+    int64_t *series[2];    /* of self and of total: by row, then by part */
+    int64_t *charted;      /* by part: the first row's series, or the totals */
+    bool *outliers;        /* among those */
+    profkit_trend *trends; /* by node */
 };
 
 /* NULL if the layer lacks the row's function or edge. */
@@ -38,9 +70,16 @@ struct row pk_row(const profkit_graph *graph, uint32_t node, const profkit_edge 
 void pk_table_flush(struct table *table);
 
 /* Each is false when memory runs out. */
-bool pk_write_text_table(struct table *table);
+bool pk_write_functions(struct table *table);
+bool pk_write_parts(struct table *table);
+bool pk_write_spreads(struct table *table);
+bool pk_write_trends(struct table *table);
+bool pk_write_changes(struct table *table);
 bool pk_write_csv(struct table *table);
 bool pk_write_json(struct table *table);
+
+/* Appends the values of the label at `index`, moves that on to the next key, and gives its own. */
+struct span pk_take_label(const profkit_profile *profile, size_t *index, struct text *values);
 
 const char *pk_kind_name(profkit_kind kind);
 

@@ -1,0 +1,221 @@
+/* Packing drafted parts into blocks. archive_read.c is its mirror. */
+#include "formats/profkit/archive.h"
+#include "formats/profkit/merged.h"
+
+enum {
+    FULL_BLOCK_BYTES = 8 << 20,
+    LONGEST_VARINT = 10,
+};
+
+static inline void put(struct text *bytes, uint64_t value)
+{
+    if (UNLIKELY(!array_reserve(&bytes->bytes, bytes->bytes.count + LONGEST_VARINT))) {
+        bytes->failed = true;
+        return;
+    }
+    char *start = bytes->bytes.items, *at = start + bytes->bytes.count;
+    for (; value >= 0x80; value >>= 7)
+        *at++ = (char)(value | 0x80);
+    *at++ = (char)value;
+    bytes->bytes.count = (size_t)(at - start);
+}
+
+static inline void put_value(struct text *bytes, int64_t value)
+{
+    put(bytes, (uint64_t)value + 1);
+}
+
+static void put_text(struct text *bytes, const char *text)
+{
+    put(bytes, strlen(text));
+    text_add(bytes, text);
+}
+
+/* A function is its number, followed by its description where that number is new. */
+static void put_function(struct packer *packer, const profkit_profile *profile, uint32_t id)
+{
+    bool is_new = !packer->numbers.items[id];
+    if (is_new)
+        packer->numbers.items[id] = ++packer->function_count;
+    put(&packer->shape, packer->numbers.items[id] - 1);
+    if (!is_new)
+        return;
+    profkit_function function = pk_describe_function(profile, id);
+    put_text(&packer->shape, function.name);
+    put_text(&packer->shape, function.file);
+    put_text(&packer->shape, function.module);
+    put(&packer->shape, (uint32_t)function.line);
+    put(&packer->shape, function.kind);
+}
+
+/* NO_ID when memory runs out. */
+static uint32_t look_up(struct packer *packer, struct pair ends)
+{
+    uint32_t id = pair_intern(&packer->entry_ids, ends);
+    bool ok = id != packer->entries.count ||
+              array_push(&packer->entries, (struct entry){.ends = ends, .next = NO_ID});
+    return ok ? id : NO_ID;
+}
+
+ALWAYS_INLINE void put_entry(struct packer *packer, const profkit_profile *profile,
+                             struct pair ends, const profkit_figures *figures)
+{
+    const size_t known = packer->entries.count;
+    uint32_t id =
+        packer->last_entry < known ? packer->entries.items[packer->last_entry].next : NO_ID;
+    bool jumps = id == NO_ID || !pair_equals(packer->entries.items[id].ends, ends);
+    if (UNLIKELY(jumps) && (id = look_up(packer, ends)) == NO_ID) {
+        packer->shape.failed = true;
+        return;
+    }
+    struct entry *entry = &packer->entries.items[id];
+    bool recounts = entry->calls != figures->calls ||
+                    entry->primitive_calls != figures->primitive_calls ||
+                    entry->samples != figures->samples;
+    put(&packer->shape, (jumps ? TAG_JUMP : 0) | (recounts ? TAG_COUNTS : 0) |
+                            (figures->estimated ? TAG_ESTIMATED : 0) |
+                            (figures->total == figures->self ? TAG_LEAF : 0));
+    if (UNLIKELY(jumps)) {
+        put(&packer->shape, id);
+        if (id == known && ends.from != NO_ID)
+            put_function(packer, profile, ends.from);
+        if (id == known)
+            put_function(packer, profile, ends.to);
+        if (packer->last_entry < known)
+            packer->entries.items[packer->last_entry].next = id;
+    }
+    if (UNLIKELY(recounts)) {
+        put_value(&packer->shape, entry->calls = figures->calls);
+        put_value(&packer->shape, entry->primitive_calls = figures->primitive_calls);
+        put_value(&packer->shape, entry->samples = figures->samples);
+    }
+    packer->last_entry = id;
+}
+
+static void put_tables(struct packer *packer, const profkit_profile *profile,
+                       const struct draft *draft)
+{
+    struct inflow *inflows = packer->inflows.items;
+    put(&packer->shape, draft->arcs.count);
+    for (size_t i = 0; i < draft->arcs.count; i++) {
+        const struct draft_arc *arc = &draft->arcs.items[i];
+        uint64_t self = (uint64_t)arc->figures.self, total = (uint64_t)arc->figures.total;
+        put_entry(packer, profile, arc->ends, &arc->figures);
+        put_value(&packer->times, arc->figures.self);
+        if (total != self)
+            put(&packer->times, total - self);
+        inflows[arc->ends.to].self += self;
+        inflows[arc->ends.to].total += total;
+    }
+    put(&packer->shape, draft->functions.count);
+    for (size_t i = 0; i < draft->functions.count; i++) {
+        const struct draft_function *entry = &draft->functions.items[i];
+        put_entry(packer, profile, (struct pair){NO_ID, entry->function}, &entry->figures);
+        put(&packer->shape, zigzag((uint64_t)entry->figures.self - inflows[entry->function].self));
+        if (entry->figures.total != entry->figures.self)
+            put(&packer->shape,
+                zigzag((uint64_t)entry->figures.total - inflows[entry->function].total));
+    }
+    for (size_t i = 0; i < draft->arcs.count; i++)
+        inflows[draft->arcs.items[i].ends.to] = (struct inflow){0};
+}
+
+static void put_draft(struct packer *packer, const profkit_profile *profile,
+                      const struct draft *draft)
+{
+    struct text *shape = &packer->shape;
+    const struct stack_weights *stacks = &draft->stacks;
+    put_text(shape, profile_string(profile, draft->name));
+    put_text(shape, profile_string(profile, draft->unit));
+    put(shape, draft->decimals);
+    put_value(shape, draft->samples.count);
+    put(shape, draft->traits << 1 | draft->samples.rounded);
+    put_tables(packer, profile, draft);
+    put(shape, draft->ranges.count);
+    for (size_t i = 0; i < draft->ranges.count; i++) {
+        put_function(packer, profile, draft->ranges.items[i].function);
+        put_value(shape, draft->ranges.items[i].range.min);
+        put_value(shape, draft->ranges.items[i].range.max);
+    }
+    put(shape, (stacks->calls_unknown ? MERGED_CALLS_UNKNOWN : 0) |
+                   (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0) |
+                   (stacks->incomplete ? MERGED_INCOMPLETE : 0));
+    put(shape, stacks->frames.count);
+    for (size_t frame = 0; frame < stacks->frames.count; frame++) {
+        put(shape, (uint64_t)stacks->frames.items[frame].value);
+        put(shape, (uint64_t)stacks->frames.items[frame].calls);
+        put(shape, (uint64_t)stacks->frames.items[frame].samples);
+    }
+}
+
+static bool end_block(struct packer *packer, profkit_error *error)
+{
+    if (packer->shape.failed || packer->times.failed)
+        return fail_memory(error);
+    bool ok = !packer->shape.bytes.count ||
+              pk_archive_write(packer->archive, packer->turn, text_span(&packer->shape),
+                               text_span(&packer->times), error);
+    text_clear(&packer->shape);
+    text_clear(&packer->times);
+    pk_pair_table_free(&packer->entry_ids);
+    packer->numbers.count = packer->entries.count = packer->function_count = packer->last_entry = 0;
+    return ok;
+}
+
+bool pk_pack(struct packer *packer, const profkit_part *part, const char *name,
+             profkit_error *error)
+{
+    const profkit_profile *profile = part->profile;
+    struct text *shape = &packer->shape;
+    if (!array_extend(&packer->numbers, profile->functions.count) ||
+        !array_extend(&packer->inflows, profile->functions.count))
+        return fail_memory(error);
+    put(shape, RECORD_PART);
+    put_text(shape, name);
+    put(shape, part->origins);
+    put(shape, part->warnings.count);
+    for (size_t i = 0; i < part->warnings.count; i++)
+        put_text(shape, profile_string(profile, part->warnings.items[i]));
+    put(shape, part->stacks.pairs.count);
+    for (uint32_t frame = 0; frame < part->stacks.pairs.count; frame++) {
+        put(shape, frame - (part->stacks.pairs.items[frame].from + 1));
+        put_function(packer, profile, part->stacks.pairs.items[frame].to);
+    }
+    put(shape, part->metric_count);
+    for (size_t i = 0; i < part->metric_count; i++)
+        put_draft(packer, profile, &part->drafts.items[i]);
+    return shape->bytes.count + packer->times.bytes.count < FULL_BLOCK_BYTES ||
+           end_block(packer, error);
+}
+
+bool pk_packer_end_turn(struct packer *packer, size_t next, profkit_error *error)
+{
+    if (!end_block(packer, error))
+        return false;
+    pk_archive_pass_turn(packer->archive, packer->turn, next);
+    return true;
+}
+
+bool pk_archive_finish(struct archive *archive, const profkit_profile *profile,
+                       profkit_error *error)
+{
+    struct packer packer = {archive, .turn = archive->turn};
+    for (size_t i = 0; i < profile->labels.count; i++) {
+        put(&packer.shape, RECORD_LABEL);
+        put_text(&packer.shape, profkit_profile_label(profile, i));
+    }
+    put(&packer.shape, RECORD_END);
+    bool ok = end_block(&packer, error);
+    pk_packer_free(&packer);
+    return ok;
+}
+
+void pk_packer_free(struct packer *packer)
+{
+    text_free(&packer->shape);
+    text_free(&packer->times);
+    free(packer->numbers.items);
+    free(packer->inflows.items);
+    free(packer->entries.items);
+    pk_pair_table_free(&packer->entry_ids);
+}

@@ -1,0 +1,91 @@
+#include "load/gate.h"
+
+static bool filters_parts(const profkit_load_options *options)
+{
+    return has_filters(&options->filters) && !options->filters.on_sum;
+}
+
+static bool has_figures(const profkit_part *part)
+{
+    for (size_t i = 0; i < part->metric_count; i++)
+        if (!draft_is_empty(&part->drafts.items[i]))
+            return true;
+    return false;
+}
+
+static bool on_part(struct gate *base, profkit_part *part, const char *name, profkit_error *error)
+{
+    struct load_gate *gate = (struct load_gate *)base;
+    bool is_in = true;
+    if (gate->options->parts && has_figures(part) &&
+        !pk_selection_test(&gate->selection, name, &is_in, error))
+        return false;
+    if (!is_in)
+        profkit_part_discard(part);
+    if (filters_parts(gate->options) && has_figures(part))
+        pk_filter_part(&gate->filter, part);
+    bool is_kept = gate->packer.archive && part->status == PROFKIT_OK &&
+                   (has_figures(part) || part->warnings.count);
+    return !is_kept || pk_pack(&gate->packer, part, name, error);
+}
+
+/* Sets whether the sum is wanted. False if it would have to be taken apart. */
+static bool judge_sum(const struct load_gate *gate, const profkit_profile *sum, const char *name,
+                      bool *is_in, profkit_error *error)
+{
+    const profkit_load_options *options = gate->options;
+    size_t selected = 0;
+    for (size_t i = 0; i < sum->parts.count; i++) {
+        *is_in = true;
+        if (options->parts &&
+            !pk_selection_test(&gate->selection, sum->parts.items[i].name, is_in, error))
+            return false;
+        selected += *is_in;
+    }
+    *is_in = selected;
+    return !selected ||
+           (selected == sum->parts.count && !options->keep_series && !options->keep_parts) ||
+           fail(error, PROFKIT_ERROR_MERGE,
+                "%s holds only the sum of its %zu parts; give the parts, or a file "
+                "that profcat wrote with --keep-parts",
+                name, sum->parts.count);
+}
+
+static bool on_sum(struct gate *base, profkit_part *part, profkit_profile *sum, const char *name,
+                   profkit_error *error)
+{
+    struct load_gate *gate = (struct load_gate *)base;
+    bool ok = true, is_in = false;
+    if (sum->parts.count == 1) {
+        pk_part_copy(part, sum);
+        ok = profkit_part_commit(part, sum->parts.items[0].name, error);
+    } else {
+        ok = judge_sum(gate, sum, name, &is_in, error) &&
+             (!is_in || !filters_parts(gate->options) ||
+              pk_filter_sum(&sum, &gate->options->filters, error));
+    }
+    if (!ok || !is_in) {
+        profkit_profile_free(sum);
+        return ok;
+    }
+    pk_filter_forget(&gate->filter); /* absorbing may renumber the functions */
+    return pk_part_absorb(part, sum, error);
+}
+
+void pk_gate_install(struct load_gate *gate, profkit_part *part,
+                     const profkit_load_options *options, struct archive *archive)
+{
+    *gate = (struct load_gate){
+        {on_part, on_sum}, options, .filter.options = &options->filters, .packer.archive = archive};
+    if (options->parts)
+        pk_selection_parse(&gate->selection, options->parts, NULL);
+    if (options->parts || options->keep_series || archive || filters_parts(options))
+        part->gate = &gate->gate;
+    part->profile->keeps_series = options->keep_series;
+}
+
+void pk_gate_free(struct load_gate *gate)
+{
+    pk_filter_forget(&gate->filter);
+    pk_packer_free(&gate->packer);
+}

@@ -1,0 +1,65 @@
+/* Turning a profile back into a draft. */
+#include "model/part.h"
+
+static void copy_measure(profkit_part *part, const profkit_profile *from,
+                         const struct measure *measure, const uint32_t *ids)
+{
+    uint32_t metric = profkit_part_metric(part, profile_string(from, measure->name),
+                                          profile_string(from, measure->unit), measure->decimals);
+    if (part->status != PROFKIT_OK)
+        return;
+    struct draft *draft = &part->drafts.items[metric];
+    draft->traits = measure->traits;
+    draft->samples = measure->samples;
+    bool ok = true;
+    for (size_t id = 0; ok && id < measure->functions.count; id++)
+        ok = !measure->functions.items[id].listed ||
+             array_push(&draft->functions,
+                        (struct draft_function){ids[id], measure->functions.items[id].figures});
+    for (size_t id = 0; ok && id < measure->ranges.count; id++)
+        ok = !measure->ranges.items[id].is_known ||
+             array_push(&draft->ranges, (struct draft_range){ids[id], measure->ranges.items[id]});
+    for (size_t arc = 0; ok && arc < measure->arcs.pairs.count; arc++) {
+        struct pair ends = measure->arcs.pairs.items[arc];
+        ok = array_push(&draft->arcs, (struct draft_arc){{ids[ends.from], ids[ends.to]},
+                                                         measure->arc_figures.items[arc]});
+    }
+    if (!ok)
+        pk_part_fail_memory(part);
+}
+
+static void copy_stacks(profkit_part *part, uint32_t metric, const struct stack_weights *stacks,
+                        const uint32_t *frames)
+{
+    for (size_t frame = 0; frame < stacks->frames.count; frame++) {
+        struct stack_weight weight = stacks->frames.items[frame];
+        profkit_part_add_stack(part, metric, frames[frame], weight.value,
+                               stacks->calls_unknown ? PROFKIT_UNKNOWN : weight.calls,
+                               stacks->samples_unknown ? PROFKIT_UNKNOWN : weight.samples);
+    }
+    if (part->status == PROFKIT_OK)
+        part->drafts.items[metric].stacks.incomplete = stacks->incomplete;
+}
+
+void pk_part_copy(profkit_part *part, const profkit_profile *from)
+{
+    uint32_t *ids = pk_no_ids(from->functions.count);
+    for (uint32_t id = 0; ids && id < from->functions.count; id++) {
+        profkit_function function = pk_describe_function(from, id);
+        ids[id] = profkit_part_function(part, &function);
+    }
+    uint32_t *frames = ids ? pk_stack_tree_graft(&part->stacks, &from->stacks, ids) : NULL;
+    if (!frames)
+        pk_part_fail_memory(part);
+    for (uint32_t metric = 0; frames && metric < from->measures.count; metric++) {
+        copy_measure(part, from, &from->measures.items[metric], ids);
+        copy_stacks(part, metric, &from->measures.items[metric].stacks, frames);
+    }
+    for (size_t i = 0; i < from->warnings.count; i++)
+        pk_part_warn(part, "%s", profkit_profile_warning(from, i));
+    for (size_t i = 0; i < from->labels.count; i++)
+        pk_part_label(part, span_of(profkit_profile_label(from, i)));
+    part->origins = from->origins;
+    free(ids);
+    free(frames);
+}

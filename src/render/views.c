@@ -1,0 +1,110 @@
+#include "render/views.h"
+
+#include "base/options.h"
+#include "graph/change.h"
+
+#include <math.h>
+
+static bool require_parts(struct table *table, profkit_error *error)
+{
+    table->graph = layer_of(table->graph, 0);
+    if (table->graph->metrics.items->is_gauge)
+        return fail(error, PROFKIT_ERROR_ARGUMENT,
+                    "%s is a mean over launches, and has no figure for each part",
+                    table->graph->metrics.items->name);
+    return pk_graph_require_parts(table->graph, error);
+}
+
+static double score_series(const struct table *table, uint32_t node)
+{
+    if (!table->options.function)
+        return -1;
+    return (double)(table->of_total ? node_weight(table->graph, node)
+                                    : node_figures(table->graph, node)->self);
+}
+
+static bool fetch_series(struct table *table, profkit_error *error)
+{
+    const size_t count = table->rows.count;
+    size_t *nodes = allocate(count, sizeof *nodes);
+    bool ok = nodes || fail_memory(error);
+    for (size_t row = 0; ok && row < count; row++)
+        nodes[row] = table->rows.items[row].node;
+    for (size_t of_total = 0; ok && of_total < 2; of_total++) {
+        table->series[of_total] =
+            allocate(count * table->graph->parts.count, sizeof **table->series);
+        ok = (table->series[of_total] || fail_memory(error)) &&
+             profkit_graph_series(table->graph, nodes, count, of_total, table->series[of_total],
+                                  error);
+    }
+    free(nodes);
+    return ok;
+}
+
+static bool chart_parts(struct table *table, profkit_error *error)
+{
+    const size_t count = table->graph->parts.count;
+    if (table->rows.count && !fetch_series(table, error))
+        return false;
+    table->charted = allocate(count, sizeof *table->charted);
+    table->outliers = allocate(count, sizeof *table->outliers);
+    if (!table->charted || !table->outliers)
+        return fail_memory(error);
+    for (size_t part = 0; part < count; part++)
+        table->charted[part] = table->rows.count ? table->series[table->of_total][part]
+                                                 : table->graph->parts.items[part].total;
+    return profkit_find_outliers(table->charted, count, table->outliers, error);
+}
+
+/* What the slowest part would gain if the function were balanced. */
+static double score_spread(const struct table *table, uint32_t node)
+{
+    profkit_spread spreads[2], *spread = &spreads[table->of_total];
+    if (!profkit_graph_spread(table->graph, node, &spreads[0], &spreads[1]) || !spread->max)
+        return -1;
+    return table->column == BY_IMBALANCE ? imbalance_of(spread)
+                                         : fmax((double)spread->max - spread->mean, 0);
+}
+
+static bool find_trends(struct table *table, profkit_error *error)
+{
+    if (!require_parts(table, error))
+        return false;
+    table->trends = allocate(table->graph->nodes.count, sizeof *table->trends);
+    return (table->trends || fail_memory(error)) &&
+           profkit_graph_trends(table->graph, table->of_total, table->trends, error);
+}
+
+static double score_trend(const struct table *table, uint32_t node)
+{
+    return table->trends[node].grows ? table->trends[node].last - table->trends[node].first : -1;
+}
+
+/* By ratio, what appeared or vanished comes first, the largest at the top. */
+static double score_change(const struct table *table, uint32_t node)
+{
+    profkit_change change = profkit_graph_change(table->graph, node, table->of_total);
+    double more = fmax(change.before, change.after), less = fmin(change.before, change.after);
+    if (!pk_change_is_wanted(table->graph, change))
+        return -1;
+    if (table->column != BY_RATIO)
+        return more - less;
+    return change.verdict == PROFKIT_SAME ? 0 : less > 0 ? more / less : more * 1e30;
+}
+
+static const struct view views[] = {
+    {"functions", pk_write_functions, NULL, NULL, NULL},
+    {"parts", pk_write_parts, require_parts, score_series, chart_parts},
+    {"spread", pk_write_spreads, require_parts, score_spread, NULL},
+    {"trend", pk_write_trends, find_trends, score_trend, NULL},
+};
+
+const struct view *pk_choose_view(const profkit_graph *graph, const char *name,
+                                  profkit_error *error)
+{
+    static const struct view of_comparison[] = {
+        {"functions", pk_write_changes, NULL, score_change, NULL}};
+    return graph && is_comparison(graph)
+               ? choose(of_comparison, name, "view of a comparison", error)
+               : choose(views, name, "view", error);
+}
