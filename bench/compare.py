@@ -127,6 +127,47 @@ def rest() -> None:
         row(title, show(seconds(command)))
 
 
+def beside_plain(title: str, source: str, commands: list[str], runs: int) -> None:
+    plain = seconds(f"proftop {source}", runs)
+    table(title, "Time", "Of a plain load")
+    row("`proftop`", show(plain), "")
+    for command in commands:
+        time = seconds(f"{command} {source}", runs)
+        sides = 2 if "--compare" in command else 1
+        row(f"`{command.removesuffix(' ' + source)}`", show(time), f"{time / plain / sides:.1f}×")
+
+
+def analysis() -> None:
+    def common(source: str, name: str) -> list[str]:
+        filters = [f"--{option} {name}" for option in ("hide", "exclude", "focus")]
+        options = [*filters, "--group-by module", f"--compare {source}"]
+        return [f"proftop {option}" for option in options]
+
+    parts = f"'{inputs.parts('symbolic')}'"
+    views = ["--by-part --function diff", "--spread", "--trend", "--parts 1.."]
+    views += ["--spread --group-parts 1", "--spread --hide diff", "--spread --focus diff"]
+    commands = [*(f"proftop {view}" for view in views), "profcat --keep-parts -o kept.dat"]
+    beside_plain("1,000 symbolic parts", parts, commands + common(parts, "diff"), 11)
+    for arcs in (100_000, 1_000_000):
+        web = inputs.web(arcs)
+        beside_plain(f"{arcs:,} arcs", web, common(web, "'f1*7'"), 5)
+    table("Kept parts", "Size", "Of the dumps", "Read in", "Peak memory to write", "To read")
+    for name in ("symbolic", "adv_diff", "simplify"):
+        pattern = inputs.parts(name)
+        writing = peak_memory(f"profcat --keep-parts '{pattern}' -o kept.dat")
+        size = Path("kept.dat").stat().st_size
+        ratio = sum(path.stat().st_size for path in Path().glob(pattern)) / size
+        reading = show(seconds("proftop kept.dat"))
+        row(
+            name,
+            f"{size / 1e6:.3g} MB",
+            f"1/{ratio:.1f}",
+            reading,
+            writing,
+            peak_memory("proftop kept.dat"),
+        )
+
+
 def perf() -> None:
     table("Input", "prof2dot", "Peak memory", "Peer", "Its time", "Faster by")
     for name in inputs.RECORDINGS:
@@ -186,7 +227,7 @@ def record() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    f.__name__: f for f in (merge, scale, draw, rest, perf, gpu, record)
+    f.__name__: f for f in (merge, scale, draw, rest, analysis, perf, gpu, record)
 }
 
 

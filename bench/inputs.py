@@ -1,7 +1,9 @@
 """Makes the benchmark's inputs in the current directory, by profiling real programs."""
 
 import collections
+import marshal
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -96,4 +98,23 @@ def folded_stacks() -> str:
     sys.setprofile(None)
     path.write_text("".join(f"{stack} {count}\n" for stack, count in sorted(stacks.items())))
     (directory / "done").touch()
+    return str(path)
+
+
+def web(arcs: int) -> str:
+    """A dump with ten arcs for each function, of which a tenth are in one cycle."""
+    path = Path(f"web{arcs}.prof")
+    if path.exists():
+        return str(path)
+    generator = random.Random(arcs)
+    count = arcs // 10
+    cycle = count // 10
+    keys = [(f"/app/m{i % 300}.py", i, f"f{i}") for i in range(count)]
+    entries: dict[object, object] = {keys[0]: (1, 1, 1e3, 1e3, {})}
+    for i in range(1, count):
+        callers = [*generator.sample(range(max(i, cycle)), 9), i - 1]
+        own = generator.randrange(1, 1000) / 1e6
+        ways = {keys[caller]: (1, 1, own, 3 * own) for caller in callers}
+        entries[keys[i]] = (len(ways), len(ways), own * len(ways), 3 * own * len(ways), ways)
+    path.write_bytes(marshal.dumps(entries))
     return str(path)

@@ -101,17 +101,26 @@ def step(field: Field, time: float) -> Field:
     return field
 
 
+def save_history(history: list[Field]) -> str:
+    return json.dumps(history)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--directory", type=Path, default=Path(), help="where the parts go")
+    parser.add_argument("--history", action="store_true", help="save all fields at each step")
     arguments = parser.parse_args()
 
     field = make_field(lambda x, y: math.exp(-((x - 12) ** 2 + (y - 12) ** 2) / 16))
+    history = []
     for index in range(arguments.steps):
         time = index * TIME_STEP
         with cProfile.Profile() as profile:
             field = step(field, time)
+            if arguments.history:
+                history.append(field)
+                save_history(history)
         profile.dump_stats(arguments.directory / f"adv_diff.{time}.part")
 
 

@@ -29,7 +29,9 @@ enum entry_tag {
     TAG_JUMP = 1 << 0,   /* it is not the one that followed the entry before it last time */
     TAG_COUNTS = 1 << 1, /* its calls or samples are not those of last time */
     TAG_ESTIMATED = 1 << 2,
-    TAG_LEAF = 1 << 3, /* its total is its self value */
+    TAG_LEAF = 1 << 3,  /* its total is its self value */
+    TAG_SUM = 1 << 4,   /* it is a function whose times are those of the arcs into it */
+    TAG_CALLS = 1 << 5, /* of its counts only the calls are new, and all are primitive */
 };
 
 struct entry {
@@ -40,8 +42,16 @@ struct entry {
 
 /* A function's figures are stored less those of the arcs into it, which mostly leaves nothing. */
 struct inflow {
-    uint64_t self, total;
+    uint64_t self, total, calls, primitive_calls;
 };
+
+static inline void inflow_add(struct inflow *inflow, const profkit_figures *arc)
+{
+    inflow->self += (uint64_t)arc->self;
+    inflow->total += (uint64_t)arc->total;
+    inflow->calls += (uint64_t)arc->calls;
+    inflow->primitive_calls += (uint64_t)arc->primitive_calls;
+}
 
 static inline uint64_t zigzag(uint64_t difference)
 {

@@ -5,6 +5,10 @@
 #include <endian.h>
 #include <unistd.h>
 
+enum {
+    SMALL_SHAPE_BYTES = 400 << 10
+};
+
 static void put(struct archive *archive, const void *bytes, size_t length)
 {
     fwrite(bytes, 1, length, archive->stream);
@@ -57,9 +61,11 @@ bool pk_archive_write(struct archive *archive, size_t turn, struct span shape, s
         return fail(error, PROFKIT_ERROR_OUTPUT,
                     "one part takes more than the %d MiB that can be read back",
                     MAX_LOADED_BYTES >> 20);
+    /* A small block is mostly names, which repay the effort. */
+    int level = shape.length < SMALL_SHAPE_BYTES ? Z_DEFAULT_COMPRESSION : Z_BEST_SPEED;
     Bytef *deflated = malloc(size);
     if (!deflated ||
-        compress2(deflated, &size, (const Bytef *)shape.text, shape.length, Z_BEST_SPEED) != Z_OK) {
+        compress2(deflated, &size, (const Bytef *)shape.text, shape.length, level) != Z_OK) {
         free(deflated);
         return fail_memory(error);
     }

@@ -28,6 +28,20 @@ bool pk_archive_recognise(struct source *source)
     return span_starts_with(source_peek(source), ARCHIVE_MAGIC);
 }
 
+/* A varint without a loop, whose end could not be predicted for figures. */
+static inline uint64_t read_any(struct decoder *decoder)
+{
+    uint64_t word = decoder->end - decoder->at >= 8 ? load_64(decoder->at) : UINT64_MAX;
+    uint64_t stops = ~word & 0x8080808080808080;
+    if (UNLIKELY(!stops))
+        return read_varint(decoder);
+    decoder->at += (__builtin_ctzll(stops) + 1) / 8;
+    word &= stops ^ (stops - 1);
+    word = (word & 0x7f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+    word = (word & 0x3fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+    return (word & 0xfffffff) | (word & 0xfffffff00000000) >> 4;
+}
+
 static uint32_t read_string(struct unpacker *unpacker)
 {
     return pk_part_string(unpacker->part, read_text(&unpacker->shape));
@@ -70,7 +84,7 @@ static uint32_t read_jump(struct unpacker *unpacker, bool is_arc)
 
 /* Sets all but the times. NULL after a failure. */
 ALWAYS_INLINE const struct entry *read_entry(struct unpacker *unpacker, bool is_arc,
-                                             profkit_figures *figures, bool *is_leaf)
+                                             profkit_figures *figures, uint64_t *tag_read)
 {
     struct decoder *shape = &unpacker->shape;
     uint64_t tag = read_varint(shape);
@@ -82,14 +96,15 @@ ALWAYS_INLINE const struct entry *read_entry(struct unpacker *unpacker, bool is_
     if (!require(shape, id != NO_ID && is_arc == (unpacker->entries.items[id].ends.from != NO_ID)))
         return NULL;
     struct entry *entry = &unpacker->entries.items[unpacker->last_entry = id];
-    if (UNLIKELY(tag & TAG_COUNTS)) {
-        entry->calls = read_value(shape);
-        entry->primitive_calls = read_value(shape);
+    if (tag & (TAG_COUNTS | TAG_CALLS))
+        entry->calls = entry->primitive_calls = (int64_t)unzigzag(read_any(shape));
+    if (tag & TAG_COUNTS) {
+        entry->primitive_calls = (int64_t)unzigzag(read_any(shape));
         entry->samples = read_value(shape);
     }
     *figures = (profkit_figures){
         0, 0, entry->calls, entry->primitive_calls, entry->samples, tag & TAG_ESTIMATED};
-    *is_leaf = tag & TAG_LEAF;
+    *tag_read = tag;
     return entry;
 }
 
@@ -99,18 +114,19 @@ static bool read_arcs(struct unpacker *unpacker, struct draft *draft)
     if (!require(&unpacker->shape, count <= (size_t)(unpacker->times.end - unpacker->times.at)) ||
         !require_memory(&unpacker->shape, array_reserve(&draft->arcs, draft->arcs.count + count)))
         return false;
-    for (bool is_leaf; count; count--) {
+    for (uint64_t tag; count; count--) {
         struct draft_arc *arc = &draft->arcs.items[draft->arcs.count];
-        const struct entry *entry = read_entry(unpacker, true, &arc->figures, &is_leaf);
+        const struct entry *entry = read_entry(unpacker, true, &arc->figures, &tag);
         if (!entry)
             return false;
         arc->ends = entry->ends;
-        arc->figures.self = read_value(&unpacker->times);
-        arc->figures.total =
-            (int64_t)((uint64_t)arc->figures.self + (is_leaf ? 0 : read_varint(&unpacker->times)));
-        unpacker->inflows.items[arc->ends.to].self += (uint64_t)arc->figures.self;
-        unpacker->inflows.items[arc->ends.to].total += (uint64_t)arc->figures.total;
-        draft->arcs.count += require(&unpacker->shape, arc->figures.total >= PROFKIT_UNKNOWN);
+        arc->figures.self = (int64_t)(read_any(&unpacker->times) - 1);
+        arc->figures.total = (int64_t)((uint64_t)arc->figures.self +
+                                       (tag & TAG_LEAF ? 0 : read_any(&unpacker->times)));
+        inflow_add(&unpacker->inflows.items[arc->ends.to], &arc->figures);
+        int64_t least = MIN(MIN(arc->figures.self, arc->figures.total),
+                            MIN(arc->figures.calls, arc->figures.primitive_calls));
+        draft->arcs.count += require(&unpacker->shape, least >= PROFKIT_UNKNOWN);
     }
     return true;
 }
@@ -118,16 +134,22 @@ static bool read_arcs(struct unpacker *unpacker, struct draft *draft)
 static void read_functions(struct unpacker *unpacker, uint32_t metric)
 {
     struct decoder *shape = &unpacker->shape;
-    for (size_t count = read_count(shape, 2); count; count--) {
+    for (size_t count = read_count(shape, 1); count; count--) {
         profkit_figures figures;
-        bool is_leaf;
-        const struct entry *entry = read_entry(unpacker, false, &figures, &is_leaf);
+        uint64_t tag;
+        const struct entry *entry = read_entry(unpacker, false, &figures, &tag);
         if (!entry)
             return;
         struct inflow inflow = unpacker->inflows.items[entry->ends.to];
-        figures.self = (int64_t)(inflow.self + unzigzag(read_varint(shape)));
-        figures.total =
-            is_leaf ? figures.self : (int64_t)(inflow.total + unzigzag(read_varint(shape)));
+        if (!(tag & TAG_SUM))
+            inflow.self += unzigzag(read_any(&unpacker->times));
+        if (!(tag & (TAG_SUM | TAG_LEAF)))
+            inflow.total += unzigzag(read_any(&unpacker->times));
+        figures.calls = (int64_t)((uint64_t)figures.calls + inflow.calls);
+        figures.primitive_calls =
+            (int64_t)((uint64_t)figures.primitive_calls + inflow.primitive_calls);
+        figures.self = (int64_t)inflow.self;
+        figures.total = (int64_t)(tag & TAG_LEAF ? inflow.self : inflow.total);
         profkit_part_add_function(unpacker->part, metric, entry->ends.to, &figures);
     }
     const struct draft *draft = &unpacker->part->drafts.items[metric];

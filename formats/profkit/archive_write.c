@@ -2,6 +2,8 @@
 #include "formats/profkit/archive.h"
 #include "formats/profkit/merged.h"
 
+#include <endian.h>
+
 enum {
     FULL_BLOCK_BYTES = 8 << 20,
     LONGEST_VARINT = 10,
@@ -18,6 +20,22 @@ static inline void put(struct text *bytes, uint64_t value)
         *at++ = (char)(value | 0x80);
     *at++ = (char)value;
     bytes->bytes.count = (size_t)(at - start);
+}
+
+/* The same without a loop, whose end could not be predicted for figures. */
+static inline void put_any(struct text *bytes, uint64_t value)
+{
+    if (UNLIKELY(value >> 56 || bytes->bytes.capacity - bytes->bytes.count < sizeof value)) {
+        put(bytes, value);
+        return;
+    }
+    unsigned more = (unsigned)(63 - __builtin_clzll(value | 1)) / 7;
+    value = (value & 0xfffffff) | (value & 0xfffffff0000000) << 4;
+    value = (value & 0x3fff00003fff) | (value & 0xfffc0000fffc000) << 2;
+    value = (value & 0x7f007f007f007f) | (value & 0x3f803f803f803f80) << 1;
+    value = htole64(value | (0x80808080808080 & ((UINT64_C(1) << 8 * more) - 1)));
+    memcpy(bytes->bytes.items + bytes->bytes.count, &value, sizeof value);
+    bytes->bytes.count += more + 1;
 }
 
 static inline void put_value(struct text *bytes, int64_t value)
@@ -58,7 +76,7 @@ static uint32_t look_up(struct packer *packer, struct pair ends)
 }
 
 ALWAYS_INLINE void put_entry(struct packer *packer, const profkit_profile *profile,
-                             struct pair ends, const profkit_figures *figures)
+                             struct pair ends, const profkit_figures *figures, unsigned tag)
 {
     const size_t known = packer->entries.count;
     uint32_t id =
@@ -72,8 +90,11 @@ ALWAYS_INLINE void put_entry(struct packer *packer, const profkit_profile *profi
     bool recounts = entry->calls != figures->calls ||
                     entry->primitive_calls != figures->primitive_calls ||
                     entry->samples != figures->samples;
-    put(&packer->shape, (jumps ? TAG_JUMP : 0) | (recounts ? TAG_COUNTS : 0) |
-                            (figures->estimated ? TAG_ESTIMATED : 0) |
+    if (recounts)
+        tag |= figures->calls == figures->primitive_calls && entry->samples == figures->samples
+                   ? TAG_CALLS
+                   : TAG_COUNTS;
+    put(&packer->shape, tag | (jumps ? TAG_JUMP : 0) | (figures->estimated ? TAG_ESTIMATED : 0) |
                             (figures->total == figures->self ? TAG_LEAF : 0));
     if (UNLIKELY(jumps)) {
         put(&packer->shape, id);
@@ -84,11 +105,15 @@ ALWAYS_INLINE void put_entry(struct packer *packer, const profkit_profile *profi
         if (packer->last_entry < known)
             packer->entries.items[packer->last_entry].next = id;
     }
-    if (UNLIKELY(recounts)) {
-        put_value(&packer->shape, entry->calls = figures->calls);
-        put_value(&packer->shape, entry->primitive_calls = figures->primitive_calls);
-        put_value(&packer->shape, entry->samples = figures->samples);
+    if (recounts)
+        put_any(&packer->shape, zigzag((uint64_t)figures->calls));
+    if (tag & TAG_COUNTS) {
+        put_any(&packer->shape, zigzag((uint64_t)figures->primitive_calls));
+        put_value(&packer->shape, figures->samples);
     }
+    entry->calls = figures->calls;
+    entry->primitive_calls = figures->primitive_calls;
+    entry->samples = figures->samples;
     packer->last_entry = id;
 }
 
@@ -100,21 +125,27 @@ static void put_tables(struct packer *packer, const profkit_profile *profile,
     for (size_t i = 0; i < draft->arcs.count; i++) {
         const struct draft_arc *arc = &draft->arcs.items[i];
         uint64_t self = (uint64_t)arc->figures.self, total = (uint64_t)arc->figures.total;
-        put_entry(packer, profile, arc->ends, &arc->figures);
-        put_value(&packer->times, arc->figures.self);
+        put_entry(packer, profile, arc->ends, &arc->figures, 0);
+        put_any(&packer->times, self + 1);
         if (total != self)
-            put(&packer->times, total - self);
-        inflows[arc->ends.to].self += self;
-        inflows[arc->ends.to].total += total;
+            put_any(&packer->times, total - self);
+        inflow_add(&inflows[arc->ends.to], &arc->figures);
     }
     put(&packer->shape, draft->functions.count);
     for (size_t i = 0; i < draft->functions.count; i++) {
         const struct draft_function *entry = &draft->functions.items[i];
-        put_entry(packer, profile, (struct pair){NO_ID, entry->function}, &entry->figures);
-        put(&packer->shape, zigzag((uint64_t)entry->figures.self - inflows[entry->function].self));
-        if (entry->figures.total != entry->figures.self)
-            put(&packer->shape,
-                zigzag((uint64_t)entry->figures.total - inflows[entry->function].total));
+        uint64_t self = zigzag((uint64_t)entry->figures.self - inflows[entry->function].self);
+        uint64_t total = zigzag((uint64_t)entry->figures.total - inflows[entry->function].total);
+        profkit_figures rest = entry->figures;
+        rest.calls = (int64_t)((uint64_t)rest.calls - inflows[entry->function].calls);
+        rest.primitive_calls =
+            (int64_t)((uint64_t)rest.primitive_calls - inflows[entry->function].primitive_calls);
+        put_entry(packer, profile, (struct pair){NO_ID, entry->function}, &rest,
+                  self || total ? 0 : TAG_SUM);
+        if (self || total)
+            put_any(&packer->times, self);
+        if ((self || total) && entry->figures.total != entry->figures.self)
+            put_any(&packer->times, total);
     }
     for (size_t i = 0; i < draft->arcs.count; i++)
         inflows[draft->arcs.items[i].ends.to] = (struct inflow){0};

@@ -34,7 +34,7 @@ typedef struct profkit_figures {
     int64_t calls;
     int64_t primitive_calls; /* calls that were not recursive */
     int64_t samples;         /* samples behind `self` */
-    bool estimated;          /* `total` is derived, not measured */
+    bool estimated;          /* `total` is derived, not measured; after a filter, `self` too */
 } profkit_figures;
 
 typedef struct profkit_profile profkit_profile;

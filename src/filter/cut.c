@@ -4,8 +4,6 @@
  */
 #include "filter/web.h"
 
-#include <math.h>
-
 enum {
     MOST_SWEEPS = 24 /* a graph without cycles is settled by one */
 };
@@ -46,7 +44,7 @@ static double sweep_down(const struct cut *cut)
             uint32_t arc = web->incoming.links[link];
             sum += web->weights[arc] * cut->shares[web->ends[arc].from].under;
         }
-        change = fmax(change, sum / web->nodes.items[id].inflow - own->under);
+        change = MAX(change, sum / web->nodes.items[id].inflow - own->under);
         own->under = sum / web->nodes.items[id].inflow;
     }
     return change;
@@ -61,7 +59,7 @@ static double sweep_up(const struct cut *cut)
         uint32_t id = web->order[i];
         struct shares *own = &cut->shares[id];
         double reach = web->nodes.items[id].marks & cut->mark ? 1
-                       : own->below > 0                       ? fmin(own->below / own->outflow, 1)
+                       : own->below > 0                       ? MIN(own->below / own->outflow, 1)
                                                               : 0;
         double gain = reach - own->reach;
         for (uint32_t link = web->incoming.start[id];
@@ -75,7 +73,7 @@ static double sweep_up(const struct cut *cut)
         }
         own->reach_is_guessed &= !(web->nodes.items[id].marks & cut->mark);
         own->reach = reach;
-        change = fmax(change, gain);
+        change = MAX(change, gain);
     }
     return change;
 }
@@ -88,7 +86,7 @@ static void find_shares(const struct cut *cut)
     for (size_t id = 0; id < web->nodes.count; id++) {
         const profkit_figures *figures = &web->nodes.items[id].figures;
         cut->shares[id].outflow =
-            fmax(cut->shares[id].outflow + (double)figures->self, (double)figures->total);
+            MAX(cut->shares[id].outflow + (double)figures->self, (double)figures->total);
         cut->shares[id].under = web->nodes.items[id].marks & cut->mark ? 1 : 0;
     }
     for (size_t sweep = 0; sweep < MOST_SWEEPS && sweep_down(cut) > SETTLED;)
@@ -117,7 +115,7 @@ static double share_by_arcs(const struct cut *cut, uint32_t id, size_t offset)
         under += (double)value * share;
     }
     int64_t whole = *(const int64_t *)((const char *)&web->nodes.items[id].figures + offset);
-    return all > 0 ? under / fmax(all, (double)whole) : own->under;
+    return all > 0 ? under / MAX(all, (double)whole) : own->under;
 }
 
 /* The first three are shares that lie under the mark. False if nothing is left. */

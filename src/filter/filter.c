@@ -102,6 +102,8 @@ void pk_filter_part(struct filter *filter, profkit_part *part)
         pk_part_fail_memory(part);
     for (size_t i = 0; part->status == PROFKIT_OK && i < part->metric_count; i++) {
         struct draft *draft = &part->drafts.items[i];
+        if (draft->arcs.count)
+            part->origins |= (part->origins ? 0 : ORIGIN_OTHER) | ORIGIN_FILTERED_ARCS;
         if ((draft->functions.count || draft->arcs.count) && !filter_tables(filter, draft, outside))
             pk_part_fail_memory(part);
     }

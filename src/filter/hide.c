@@ -4,8 +4,6 @@
  */
 #include "filter/web.h"
 
-#include <math.h>
-
 enum {
     MOST_OWNERS = 8 /* keeps the new arcs linear in the old; the lightest owners lose theirs */
 };
@@ -127,10 +125,9 @@ static void drain(const struct hiding *hiding, uint32_t node, struct pool *pool,
         }
         pool->inflow -= web->weights[arc];
     }
-    int64_t rest = is_last ? pool->self
-                   : own->entry > 0
-                       ? scaled(pool->self, own->entry / fmax(pool->inflow, own->entry))
-                       : 0;
+    int64_t rest = is_last          ? pool->self
+                   : own->entry > 0 ? scaled(pool->self, own->entry / MAX(pool->inflow, own->entry))
+                                    : 0;
     pool->self -= rest;
     pool->inflow -= own->entry;
     own->figures.self = own->figures.total = rest;

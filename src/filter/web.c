@@ -1,7 +1,5 @@
 #include "filter/web.h"
 
-#include <math.h>
-
 /* So that calls that took no measurable time still connect. */
 #define LEAST_WEIGHT 1e-9
 
@@ -21,9 +19,9 @@ static double weigh(const profkit_figures *arc, const profkit_figures *callee)
 {
     double share =
         arc->calls >= 0 && callee->calls > 0 ? (double)arc->calls / (double)callee->calls : 1;
-    return fmax(arc->total >= 0 ? (double)arc->total
-                                : share * (double)MAX(callee->total, callee->self),
-                LEAST_WEIGHT);
+    return MAX(arc->total >= 0 ? (double)arc->total
+                               : share * (double)MAX(callee->total, callee->self),
+               LEAST_WEIGHT);
 }
 
 /* Cost comes from outside only where the arcs fall short of the calls, or clearly of the total. */
@@ -42,7 +40,7 @@ static void find_inflow(struct web *web, const struct draft *draft, uint32_t id)
     bool is_entered = calls >= 0 && node->figures.calls >= 0 ? node->figures.calls > calls
                                                              : node->inflow < total * 0.99;
     if (is_entered || node->inflow <= 0)
-        node->entry = fmax(total - node->inflow, LEAST_WEIGHT);
+        node->entry = MAX(total - node->inflow, LEAST_WEIGHT);
     node->inflow += node->entry;
 }
 

@@ -126,11 +126,12 @@ double pk_side_calls(const profkit_graph *graph, enum side side, size_t node)
     return figures ? (double)figures->calls / parts_divisor(graph, side) : 0;
 }
 
-bool pk_is_change_estimated(const profkit_graph *graph, size_t node)
+bool pk_is_change_estimated(const profkit_graph *graph, size_t node, bool of_total)
 {
-    const profkit_figures *before = profkit_graph_layer_figures(graph, BEFORE, node);
-    const profkit_figures *after = profkit_graph_layer_figures(graph, AFTER, node);
-    return (before && before->estimated) || (after && after->estimated);
+    return is_estimate(layer_of(graph, BEFORE), profkit_graph_layer_figures(graph, BEFORE, node),
+                       of_total) ||
+           is_estimate(layer_of(graph, AFTER), profkit_graph_layer_figures(graph, AFTER, node),
+                       of_total);
 }
 
 profkit_change pk_edge_change(const profkit_graph *graph, const profkit_edge *edge)

@@ -14,7 +14,7 @@ bool pk_is_per_part(const profkit_graph *graph);
 double pk_side_factor(const profkit_graph *graph, enum side side);
 /* Negative if they are not known. */
 double pk_side_calls(const profkit_graph *graph, enum side side, size_t node);
-bool pk_is_change_estimated(const profkit_graph *graph, size_t node);
+bool pk_is_change_estimated(const profkit_graph *graph, size_t node, bool of_total);
 profkit_change pk_edge_change(const profkit_graph *graph, const profkit_edge *edge);
 /* "slower", "faster", "new", "gone", "noise" or "same". */
 const char *pk_change_status(const profkit_graph *graph, size_t node, profkit_change change);

@@ -87,6 +87,13 @@ static inline double imbalance_of(const profkit_spread *spread)
     return spread->mean > 0 ? (double)spread->max / spread->mean : 1;
 }
 
+static inline bool is_estimate(const profkit_graph *graph, const profkit_figures *figures,
+                               bool of_total)
+{
+    return figures && figures->estimated &&
+           (of_total || graph->profile->origins & ORIGIN_FILTERED_ARCS);
+}
+
 static inline bool is_comparison(const profkit_graph *graph)
 {
     return graph->comparison.size;

@@ -1,6 +1,8 @@
 /* Each pass pairs what is left by a looser key: the whole path, then ever less of its end. */
 #include "graph/matching.h"
 
+#include "base/text.h"
+
 enum {
     WHOLE_PATH = 1000
 };
@@ -14,6 +16,9 @@ struct candidate {
 
 static const char *path_end(const char *path, unsigned components)
 {
+    /* Alone, this name does not say which package it is. */
+    if (span_ends_with(span_of(path), "/__init__.py"))
+        components = MAX(components, 2);
     for (const char *at = path + strlen(path); at > path; at--)
         if ((at[-1] == '/' || at[-1] == '\\') && !--components)
             return at;

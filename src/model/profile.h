@@ -93,8 +93,9 @@ struct measure {
 enum part_origin {
     ORIGIN_OTHER = 1 << 0,
     ORIGIN_PSTATS = 1 << 1,
-    ORIGIN_TIMED_ARCS = 1 << 2,   /* beside ORIGIN_PSTATS: its arcs were more than call counts */
-    ORIGIN_FILTERED_SUM = 1 << 3, /* what fell to each part is no longer known */
+    ORIGIN_TIMED_ARCS = 1 << 2,    /* beside ORIGIN_PSTATS: its arcs were more than call counts */
+    ORIGIN_FILTERED_SUM = 1 << 3,  /* what fell to each part is no longer known */
+    ORIGIN_FILTERED_ARCS = 1 << 4, /* an estimate covers the self value too */
 };
 
 /* String ids, in the order of their text. */

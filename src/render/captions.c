@@ -82,7 +82,7 @@ static void add_self(struct text *text, const profkit_graph *graph, const profki
     bool value = options->labels & PROFKIT_LABEL_SELF;
     if (percent) {
         text_add(text, "(");
-        add_percent(text, graph, figures->self, false);
+        add_percent(text, graph, figures->self, is_estimate(graph, figures, false));
         text_add(text, ")");
     }
     if (value) {

@@ -11,10 +11,11 @@ static void add_for_people(struct grid *grid, uint32_t node)
     profkit_change change = profkit_graph_change(graph, node, of_total);
     pk_grid_value(grid, metric, change.before);
     pk_grid_value(grid, metric, change.after);
-    pk_text_append_difference(pk_grid_cell(grid), graph, change);
+    text_add(pk_grid_cell(grid), pk_is_change_estimated(graph, node, of_total) ? "~" : "");
+    pk_text_append_difference(&grid->cells, graph, change);
     pk_text_append_growth(pk_grid_cell(grid), change);
     pk_grid_string(grid, pk_change_status(graph, node, change));
-    text_add(pk_grid_cell(grid), pk_is_change_estimated(graph, node) ? "~" : "");
+    text_add(pk_grid_cell(grid), pk_is_change_estimated(graph, node, !of_total) ? "~" : "");
     pk_text_append_difference(&grid->cells, graph, profkit_graph_change(graph, node, !of_total));
     pk_grid_function(grid, node, "");
 }
@@ -34,7 +35,7 @@ static void add_for_csv(struct grid *grid, uint32_t node)
     }
     pk_grid_string(grid, metric->unit);
     pk_grid_string(grid, pk_is_per_part(graph) ? "true" : "false");
-    pk_grid_string(grid, pk_is_change_estimated(graph, node) ? "true" : "false");
+    pk_grid_string(grid, pk_is_change_estimated(graph, node, true) ? "true" : "false");
 }
 
 bool pk_write_changes(struct table *table)

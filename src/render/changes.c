@@ -72,7 +72,7 @@ void pk_caption_node_change(struct text *text, const profkit_graph *graph, size_
 {
     profkit_change total = profkit_graph_change(graph, node, true);
     add_outcome(text, graph, node, total);
-    text_add(text, pk_is_change_estimated(graph, node) ? "\n~" : "\n");
+    text_add(text, pk_is_change_estimated(graph, node, true) ? "\n~" : "\n");
     add_both(text, graph, total);
     text_add(text, "\n(");
     add_both(text, graph, profkit_graph_change(graph, node, false));

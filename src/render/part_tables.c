@@ -16,6 +16,11 @@ static const char *measure_name(const struct table *table)
     return table->of_total ? "total" : "self";
 }
 
+static const char *estimate_mark(const struct table *table, uint32_t node)
+{
+    return is_estimate(table->graph, node_figures(table->graph, node), table->of_total) ? "~" : "";
+}
+
 static void add_bar(struct grid *grid, int64_t value, int64_t most)
 {
     struct text *cell = pk_grid_cell(grid);
@@ -51,10 +56,11 @@ static void list_parts(struct grid *grid)
     const profkit_graph *graph = table->graph;
     const size_t count = graph->parts.count;
     pk_grid_headings(grid, "total,share", "part,total,percent,unit,outlier");
-    for (size_t row = 0; row < table->rows.count; row++)
-        pk_text_append_shortened(pk_grid_cell(grid),
-                                 node_function(graph, table->rows.items[row].node)->name,
-                                 LONGEST_HEADING);
+    for (size_t row = 0; row < table->rows.count; row++) {
+        uint32_t node = table->rows.items[row].node;
+        text_add(pk_grid_cell(grid), estimate_mark(table, node));
+        pk_text_append_shortened(&grid->cells, node_function(graph, node)->name, LONGEST_HEADING);
+    }
     pk_grid_headings(grid, " ,part", NULL);
     pk_grid_end_row(grid);
     int64_t most = 0;
@@ -143,7 +149,7 @@ static bool write_functions(struct table *table, const char *for_people, const c
         if (is_csv(&grid))
             pk_grid_string(&grid, table->graph->metrics.items->unit);
         else
-            pk_grid_function(&grid, node, "");
+            pk_grid_function(&grid, node, estimate_mark(table, node));
         pk_grid_end_row(&grid);
     }
     return pk_grid_finish(&grid) && ok;

@@ -58,7 +58,7 @@ static void add_cell(struct text *cells, const profkit_graph *graph, const struc
     pk_row_range(graph, layer, row, &values[LEAST], &values[MOST]);
     if (values[figure] == PROFKIT_UNKNOWN)
         return;
-    if (figure >= TOTAL && figures->estimated)
+    if (figure != CALLS && is_estimate(graph, figures, figure >= TOTAL))
         text_add(cells, "~");
     if (figure == CALLS) {
         pk_text_append_decimal(cells, figures->calls, 0);

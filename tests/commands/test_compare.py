@@ -146,3 +146,9 @@ def test_misuse_is_refused():
 
 def test_a_focus_may_be_on_one_side_only():
     assert totals(View("--compare", "--focus", "flux", *CASE))["flux"] == (0, 6 * SECOND)
+
+
+def test_packages_are_not_taken_for_one_another():
+    for name in ("old", "new"):
+        write_dump(name, {(f"/lib/{name}/__init__.py", 1, "<module>"): (1, 1, 1.0, 1.0, {})})
+    assert {f["self_status"] for f in View("--compare", "old", "new").functions} == {"new", "gone"}

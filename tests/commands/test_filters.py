@@ -1,5 +1,6 @@
 """--hide, --exclude, --focus and --group-by, against sums over the stacks themselves."""
 
+import pstats
 import random
 from collections import Counter, defaultdict
 from itertools import pairwise
@@ -199,3 +200,20 @@ def test_a_part_that_loses_everything_still_counts():
     write_stacks("p.1", [(("a",), 4)])
     write_stacks("p.2", [(("c",), 6)])
     assert [part["total"] for part in View("--exclude", "a", "p.*").json["parts"]] == [0, 6]
+
+
+@pytest.mark.parametrize("option", ["--hide", "--exclude", "--focus", "--group-by"])
+def test_pstats_opens_a_filtered_merge(option):
+    write_arcs("p", SHARED, FILES)
+    run("profcat", option, "package" if option == "--group-by" else "a", "p", "out")
+    stats = pstats.Stats("out")
+    assert stats.total_tt == (10 if option == "--exclude" else 15)
+    assert all(min(arc) >= 0 for *_, callers in stats.stats.values() for arc in callers.values())
+
+
+def test_a_guessed_self_cost_is_marked():
+    write_arcs("p", [*SHARED, (("main", "a", "len", "deep"), 6)])
+    [line] = [
+        x for x in run("proftop", "--focus", "a", "p").stdout.decode().splitlines() if "deep" in x
+    ]
+    assert line.split()[1].startswith("~")

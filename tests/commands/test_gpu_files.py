@@ -35,7 +35,7 @@ def database(script):
 
 
 @needs_corpus
-@pytest.mark.parametrize("row", truth("TRUTH.tsv"), ids=lambda row: row["path"])
+@pytest.mark.parametrize("row", truth("TRUTH.tsv"))
 def test_public_files_have_their_launches_and_times(row):
     view = View(GPU / row["path"])
     found = list(kernels(view).values())
@@ -47,7 +47,7 @@ def test_public_files_have_their_launches_and_times(row):
 
 
 @needs_corpus
-@pytest.mark.parametrize("row", truth("METRICS.tsv"), ids=lambda row: row["path"] + row["metric"])
+@pytest.mark.parametrize("row", truth("METRICS.tsv"))
 def test_public_files_have_their_metrics(row):
     is_of_rows = row["metric"] in ("rows", "duration")
     view = View(*([] if is_of_rows else ["-m", row["metric"]]), GPU / row["path"])

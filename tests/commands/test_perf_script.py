@@ -147,9 +147,7 @@ def test_a_cut_line_is_an_error():
 
 
 @needs_corpus
-@pytest.mark.parametrize(
-    "path", sorted(SCRIPTS.glob("flamegraph/perf-*.txt")), ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("path", sorted(SCRIPTS.glob("flamegraph/perf-*.txt")), ids=str)
 def test_public_scripts_weigh_what_stackcollapse_says(path):
     folded = (path.parent / "results" / f"{path.stem}-collapsed-all.txt").read_text()
     expected = sum(int(line.split()[-1]) for line in folded.splitlines())
@@ -161,7 +159,7 @@ def test_public_scripts_weigh_what_stackcollapse_says(path):
 
 @needs_corpus
 @pytest.mark.parametrize(
-    "path", sorted(p for p in SCRIPTS.glob("[is]*/*.txt") if p.stat().st_size), ids=lambda p: p.name
+    "path", sorted(p for p in SCRIPTS.glob("[is]*/*.txt") if p.stat().st_size), ids=str
 )
 def test_public_scripts_have_a_sample_for_each_header(path):
     headers = re.findall(r"^[^#\t\n].* \d+(/\d+)? .*\d\.\d+:", path.read_text(), re.MULTILINE)
