@@ -17,6 +17,7 @@ enum {
 #define FAR_OUT 3.5       /* Iglewicz and Hoaglin's modified z-score */
 #define MAD_IN_SIGMAS 0.6745
 #define LEAST_DEVIATION 0.1 /* of the median */
+#define FEW_PARTS 8.0       /* fewer show too little of their own scatter, and must deviate more */
 
 /* By the profile's part: its index among the graph's. To be freed. */
 static uint32_t *place_parts(const profkit_graph *graph, profkit_error *error)
@@ -138,8 +139,8 @@ bool profkit_find_outliers(const int64_t *values, size_t count, bool *outliers,
     double median = median_of(sorted, count);
     for (size_t i = 0; i < count; i++)
         sorted[i] = fabs(sorted[i] - median);
-    double limit =
-        fmax(FAR_OUT * median_of(sorted, count) / MAD_IN_SIGMAS, LEAST_DEVIATION * median);
+    double limit = fmax(FAR_OUT * median_of(sorted, count) / MAD_IN_SIGMAS,
+                        LEAST_DEVIATION * fmax(FEW_PARTS / (double)count, 1) * median);
     for (size_t i = 0; i < count; i++)
         outliers[i] = fabs((double)values[i] - median) > limit;
     free(sorted);

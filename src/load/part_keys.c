@@ -51,9 +51,11 @@ static bool find_by_place(const char *name, int64_t place, struct number *found)
     for (struct number next = {0}; pk_next_number(name, &next.text, &next.value);)
         if (++count <= place)
             *found = next;
+    if (!found->text.text)
+        return false;
     struct span fraction = found->text;
     if (count != 1 || place > 2 || !span_has(fraction, '.'))
-        return place && count >= place;
+        return count >= place;
     struct span whole = take_until(&fraction, ".");
     found->text = place == 1 ? whole : fraction;
     int64_t value = 0;

@@ -19,26 +19,49 @@ static bool regroup_totals(struct measure *measure, const uint32_t *groups, size
     return true;
 }
 
-static bool regroup_points(struct measure *measure, const uint32_t *groups)
+/* The indexes of the points, sorted by group. To be freed. */
+static uint32_t *sort_points(const struct measure *measure, const uint32_t *groups, size_t count)
 {
-    struct pair_table known = {0};
+    const struct point *points = measure->points.items;
+    size_t *starts = allocate(count + 1, sizeof *starts);
+    uint32_t *sorted =
+        starts && measure->points.count < NO_ID ? pk_no_ids(measure->points.count) : NULL;
+    for (size_t i = 0; sorted && i < measure->points.count; i++)
+        starts[groups[points[i].part] + 1]++;
+    for (size_t group = 0; sorted && group < count; group++)
+        starts[group + 1] += starts[group];
+    for (uint32_t i = 0; sorted && i < measure->points.count; i++)
+        sorted[starts[groups[points[i].part]]++] = i;
+    free(starts);
+    return sorted;
+}
+
+/* Adds each point to the first of its function and group, and then drops the emptied ones. */
+static bool regroup_points(struct measure *measure, const uint32_t *groups, size_t count)
+{
     struct point *points = measure->points.items;
-    bool ok = true;
+    uint32_t *sorted = sort_points(measure, groups, count),
+             *firsts = pk_no_ids(measure->functions.count);
+    bool ok = sorted && firsts;
     for (size_t i = 0; ok && i < measure->points.count; i++) {
-        struct point point = points[i];
-        point.part = groups[point.part];
-        size_t count = known.pairs.count;
-        uint32_t id = pair_intern(&known, (struct pair){point.function, point.part});
-        ok = id != NO_ID;
-        if (ok && id < count) {
-            point.self += points[id].self;
-            point.total += points[id].total;
+        struct point *point = &points[sorted[i]];
+        uint32_t *first = &firsts[point->function];
+        point->part = groups[point->part];
+        if (*first == NO_ID || points[*first].part != point->part) {
+            *first = sorted[i];
+            continue;
         }
-        if (ok)
-            points[id] = point;
+        points[*first].self += point->self;
+        points[*first].total += point->total;
+        point->total = 0;
     }
-    measure->points.count = known.pairs.count;
-    pk_pair_table_free(&known);
+    size_t kept = 0;
+    for (size_t i = 0; i < measure->points.count; i++)
+        if (points[i].total)
+            points[kept++] = points[i];
+    measure->points.count = kept;
+    free(sorted);
+    free(firsts);
     return ok;
 }
 
@@ -70,7 +93,7 @@ bool pk_profile_regroup(profkit_profile *profile, const uint32_t *groups,
     free(fingerprints);
     for (size_t i = 0; ok && i < profile->measures.count; i++) {
         struct measure *measure = &profile->measures.items[i];
-        ok = regroup_totals(measure, groups, count) && regroup_points(measure, groups);
+        ok = regroup_totals(measure, groups, count) && regroup_points(measure, groups, count);
         if (ok)
             spread_again(profile, measure);
     }

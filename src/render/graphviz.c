@@ -2,6 +2,7 @@
 
 #ifdef PROFKIT_HAVE_GRAPHVIZ
 
+#include <dlfcn.h>
 #include <gvc.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -11,6 +12,31 @@ static pthread_mutex_t graphviz_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Never freed: the Pango plugin of 2.42 keeps a pointer into it from one layout to the next. */
 static GVC_t *context;
+
+static struct {
+    __typeof__(agclose) *agclose;
+    __typeof__(agmemread) *agmemread;
+    __typeof__(agseterrf) *agseterrf;
+    __typeof__(gvContext) *gvContext;
+    __typeof__(gvFreeLayout) *gvFreeLayout;
+    __typeof__(gvLayout) *gvLayout;
+    __typeof__(gvRender) *gvRender;
+} graphviz;
+
+#define FIND(library, name) (*(void **)&graphviz.name = dlsym(library, #name))
+
+/* Linking it would cost every command a quarter of a small run. */
+static bool open_graphviz(profkit_error *error)
+{
+    if (context)
+        return true;
+    void *library = dlopen(PROFKIT_GRAPHVIZ_LIBRARY, RTLD_LAZY);
+    if (!library || !FIND(library, agclose) || !FIND(library, agmemread) ||
+        !FIND(library, agseterrf) || !FIND(library, gvContext) || !FIND(library, gvFreeLayout) ||
+        !FIND(library, gvLayout) || !FIND(library, gvRender))
+        return fail(error, PROFKIT_ERROR_OUTPUT, "Graphviz could not be loaded: %s", dlerror());
+    return true;
+}
 
 static int ignore_message(char *message)
 {
@@ -22,18 +48,18 @@ static int ignore_message(char *message)
 static const char *render(const char *dot, const char *format, FILE *memory)
 {
     if (!context)
-        context = gvContext();
-    Agraph_t *graph = agmemread(dot);
+        context = graphviz.gvContext();
+    Agraph_t *graph = graphviz.agmemread(dot);
     const char *failure = NULL;
     if (!graph)
         failure = "read";
-    else if (gvLayout(context, graph, "dot"))
+    else if (graphviz.gvLayout(context, graph, "dot"))
         failure = "lay out";
-    else if (gvRender(context, graph, format, memory))
+    else if (graphviz.gvRender(context, graph, format, memory))
         failure = "render";
     if (graph) {
-        gvFreeLayout(context, graph);
-        agclose(graph);
+        graphviz.gvFreeLayout(context, graph);
+        graphviz.agclose(graph);
     }
     return failure;
 }
@@ -48,12 +74,16 @@ bool pk_graphviz_render(const char *dot, const char *format, FILE *stream, profk
         return fail_memory(error);
 
     pthread_mutex_lock(&graphviz_lock);
-    agusererrf previous = agseterrf(ignore_message);
-    const char *failure = render(dot, format, memory);
-    agseterrf(previous);
+    bool ok = open_graphviz(error);
+    const char *failure = NULL;
+    if (ok) {
+        agusererrf previous = graphviz.agseterrf(ignore_message);
+        failure = render(dot, format, memory);
+        graphviz.agseterrf(previous);
+    }
     pthread_mutex_unlock(&graphviz_lock);
 
-    bool ok = !fclose(memory) || fail_memory(error);
+    ok = (!fclose(memory) || fail_memory(error)) && ok;
     if (ok && (failure || !size))
         ok = fail(error, PROFKIT_ERROR_OUTPUT,
                   "Graphviz could not %s the graph for %s; pipe the DOT text to dot to see why",

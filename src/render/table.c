@@ -213,7 +213,8 @@ static bool choose_rows(struct table *table, const struct view *view, profkit_er
         return false;
     struct row *found = allocate(table->graph->nodes.count, sizeof *found);
     bool ok = found && find_functions(table, view, matches, found);
-    sort_rows(table->graph, found, table->matching, table->column);
+    if (ok)
+        sort_rows(table->graph, found, table->matching, table->column);
     table->listed = options->top ? MIN(options->top, table->matching) : table->matching;
     for (size_t i = 0; ok && i < table->listed; i++)
         ok = array_push(&table->rows, found[i]) &&

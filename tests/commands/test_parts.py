@@ -173,19 +173,6 @@ def test_real_files_of_every_kind_are_kept_whole():
     assert tried > 20
 
 
-def test_threads_do_not_change_the_kept_bytes():
-    lines = "".join(f"main;{'f' * 1000}{i} {i + 1}\n" for i in range(3000))
-    for step in range(14):
-        Path(f"big.{step}").write_text(lines + f"main {step + 1}\n")
-    outputs = {
-        run("profcat", "--keep-parts", "-j", j, "big.*", "-o", "-").stdout for j in (1, 2, 5)
-    }
-    assert len(outputs) == 1
-    Path("big.3").write_bytes(b"\0")
-    assert "big.3" in run("profcat", "--keep-parts", "-j", 4, "big.*", "-o", "k", status=1).stderr
-    assert not Path("k").exists()
-
-
 def test_kept_parts_take_an_eighth():
     output_of("python3", ROOT / "examples" / "adv_diff.py")
     run("profcat", "--keep-parts", "adv_diff.*.part", "kept.dat")

@@ -76,3 +76,16 @@ def test_one_perf_script_on_many_threads(options):
         assert run(*arguments, input=text).stdout == piped
         with Path("in.txt").open() as file:
             assert run(*arguments, stdin=file).stdout == piped
+
+
+def test_threads_do_not_change_the_kept_bytes():
+    lines = "".join(f"main;{'f' * 1000}{i} {i + 1}\n" for i in range(3000))
+    for step in range(14):
+        Path(f"big.{step}").write_text(lines + f"main {step + 1}\n")
+    outputs = {
+        run("profcat", "--keep-parts", "-j", j, "big.*", "-o", "-").stdout for j in (1, 2, 5)
+    }
+    assert len(outputs) == 1
+    Path("big.3").write_bytes(b"\0")
+    assert "big.3" in run("profcat", "--keep-parts", "-j", 4, "big.*", "-o", "k", status=1).stderr
+    assert not Path("k").exists()
