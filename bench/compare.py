@@ -227,7 +227,7 @@ def record() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    f.__name__: f for f in (merge, scale, draw, rest, analysis, perf, gpu, record)
+    f.__name__: f for f in (merge, scale, draw, analysis, rest, perf, gpu, record)
 }
 
 
