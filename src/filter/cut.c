@@ -12,9 +12,10 @@ enum {
 
 /* Shares of a function's cost. Both are 1 for a marked one. */
 struct shares {
-    double under;          /* spent with a marked function on the stack above */
-    double reach;          /* spent in marked functions below */
-    double below, outflow; /* sums for `reach` */
+    double under;             /* spent with a marked function on the stack above */
+    double reach;             /* spent in marked functions below */
+    double of_self, of_calls; /* `under`, for these figures */
+    double below, outflow;    /* sums for `reach` */
     bool under_is_guessed, reach_is_guessed;
 };
 
@@ -118,6 +119,43 @@ static double share_by_arcs(const struct cut *cut, uint32_t id, size_t offset)
     return all > 0 ? under / MAX(all, (double)whole) : own->under;
 }
 
+static void refine_shares(const struct cut *cut)
+{
+    for (uint32_t id = 0; id < cut->web.nodes.count; id++) {
+        cut->shares[id].of_self = share_by_arcs(cut, id, offsetof(profkit_figures, self));
+        cut->shares[id].of_calls = share_by_arcs(cut, id, offsetof(profkit_figures, calls));
+    }
+}
+
+/*
+ * What lies under the marks is at least the largest of their totals, and at most their sum.
+ * Recursion can lead the guesses far from that, so they are all moved until they fit.
+ */
+static void calibrate(const struct cut *cut)
+{
+    double least = 0, most = 0, certain = 0, inside = 0, outside = 0;
+    for (size_t id = 0; id < cut->web.nodes.count; id++) {
+        const struct web_node *node = &cut->web.nodes.items[id];
+        const struct shares *own = &cut->shares[id];
+        if (node->marks & cut->mark && (!node->is_listed || node->figures.total == PROFKIT_UNKNOWN))
+            return;
+        double total = node->marks & cut->mark ? (double)node->figures.total : 0;
+        least = MAX(least, total);
+        most += total;
+        *(own->under_is_guessed ? &inside : &certain) += (double)node->figures.self * own->of_self;
+        outside += own->under_is_guessed ? (double)node->figures.self * (1 - own->of_self) : 0;
+    }
+    double wanted = MIN(MAX(certain + inside, least), most) - certain;
+    double kept = inside > MAX(wanted, 0) ? MAX(wanted, 0) / inside : 1;
+    double gained = wanted > inside && outside > 0 ? MIN((wanted - inside) / outside, 1) : 0;
+    for (size_t id = 0; id < cut->web.nodes.count; id++) {
+        struct shares *own = &cut->shares[id];
+        double *guesses[] = {&own->under, &own->of_self, &own->of_calls};
+        for (size_t i = 0; own->under_is_guessed && i < COUNT_OF(guesses); i++)
+            *guesses[i] = *guesses[i] * kept + (1 - *guesses[i]) * gained;
+    }
+}
+
 /* The first three are shares that lie under the mark. False if nothing is left. */
 static bool cut_figures(const struct cut *cut, profkit_figures *figures, double of_self,
                         double of_calls, double under, const struct shares *callee, bool is_marked)
@@ -144,12 +182,10 @@ static void apply_shares(struct cut *cut)
     struct draft *draft = cut->draft;
     for (uint32_t id = 0; id < web->nodes.count; id++) {
         struct web_node *node = &web->nodes.items[id];
-        double of_self = share_by_arcs(cut, id, offsetof(profkit_figures, self));
-        double of_calls = share_by_arcs(cut, id, offsetof(profkit_figures, calls));
-        node->is_listed &=
-            cut_figures(cut, &node->figures, of_self, of_calls, cut->shares[id].under,
-                        &cut->shares[id], node->marks & cut->mark);
-        node->figures.estimated |= cut->shares[id].under_is_guessed;
+        const struct shares *own = &cut->shares[id];
+        node->is_listed &= cut_figures(cut, &node->figures, own->of_self, own->of_calls, own->under,
+                                       own, node->marks & cut->mark);
+        node->figures.estimated |= own->under_is_guessed;
     }
     size_t kept = 0;
     for (size_t i = 0; i < draft->arcs.count; i++) {
@@ -173,6 +209,8 @@ bool pk_cut_arcs(struct filter *filter, struct draft *draft, enum mark mark)
     bool ok = cut.shares;
     if (ok) {
         find_shares(&cut);
+        refine_shares(&cut);
+        calibrate(&cut);
         apply_shares(&cut);
     }
     free(cut.shares);

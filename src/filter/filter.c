@@ -64,7 +64,7 @@ static void cap_totals(struct draft *draft)
     const int64_t sum = sum_of(draft);
     for (size_t i = 0; i < draft->functions.count; i++) {
         profkit_figures *figures = &draft->functions.items[i].figures;
-        figures->estimated |= figures->total > sum;
+        figures->estimated |= figures->total - sum > sum / 1000; /* less is rounding */
         if (figures->total != PROFKIT_UNKNOWN)
             figures->total = MIN(MAX(figures->total, figures->self), sum);
     }

@@ -217,3 +217,12 @@ def test_a_guessed_self_cost_is_marked():
         x for x in run("proftop", "--focus", "a", "p").stdout.decode().splitlines() if "deep" in x
     ]
     assert line.split()[1].startswith("~")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_one_function_costs_is_exact_under_recursion(seed):
+    stacks = random_stacks(seed)
+    write_arcs("p", stacks)
+    under = sum(value for stack, value in stacks if "a" in stack) * SECOND
+    assert View("--focus", "a", "--relative", "p").total == pytest.approx(under)
+    assert View("--exclude", "a", "p").total == pytest.approx(View("p").total - under)

@@ -157,3 +157,37 @@ Test(graph, several_threads_can_draw_at_once)
     profkit_profile_free(profile);
 }
 #endif
+
+static profkit_profile *run_of(int64_t first, size_t parts)
+{
+    profkit_profile *profile = profkit_profile_new(NULL);
+    profkit_part *part = profkit_part_new(profile, NULL);
+    for (size_t i = 0; i < parts; i++) {
+        add_stack(part, profkit_part_metric(part, "samples", "count", 0), "ab", first + (int64_t)i);
+        cr_assert(profkit_part_commit(part, (char[]){(char)('0' + i), '\0'}, NULL));
+    }
+    profkit_part_free(part);
+    return profile;
+}
+
+Test(graph, a_comparison_of_unequal_runs_is_per_part)
+{
+    profkit_profile *runs[] = {run_of(100, 5), run_of(200, 7)};
+    profkit_graph *before = profkit_graph_new(runs[0], NULL, NULL),
+                  *after = profkit_graph_new(runs[1], NULL, NULL);
+    profkit_graph *both = profkit_graph_compare(before, after, NULL, NULL);
+    profkit_change change = profkit_graph_change(both, find_node(both, "b"), false);
+    cr_assert_float_eq(change.before, 102, 1e-9);
+    cr_assert_float_eq(change.after, 203, 1e-9);
+    cr_assert_eq(change.verdict, PROFKIT_REAL);
+    cr_assert_eq(profkit_graph_change(both, find_node(both, "a"), false).verdict, PROFKIT_SAME);
+
+    profkit_error error;
+    cr_assert_not(profkit_graph_trends(after, false, (profkit_trend[2]){0}, &error));
+    cr_assert_eq(error.status, PROFKIT_ERROR_ARGUMENT);
+    profkit_graph_free(both);
+    profkit_graph_free(before);
+    profkit_graph_free(after);
+    profkit_profile_free(runs[0]);
+    profkit_profile_free(runs[1]);
+}
