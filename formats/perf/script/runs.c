@@ -20,13 +20,22 @@ void pk_runs_start(struct runs *runs, struct source *source)
                           .size = source->ended ? 0 : pk_source_plain_size(source)};
 }
 
+/* ThreadSanitizer's memrchr would check the whole run for each line, which takes minutes. */
+static const char *line_end_before(const char *start, const char *at, char line_end)
+{
+    while (at > start)
+        if (*--at == line_end)
+            return at;
+    return NULL;
+}
+
 /* Where the last header with a whole line after it starts, or 0. */
 static size_t last_header(struct span text, char line_end)
 {
     const char *end = memrchr(text.text, line_end, text.length);
     struct span whole = span_between(text.text, end ? end : text.text);
-    for (const char *start;
-         end && (start = memrchr(text.text, line_end, (size_t)(end - text.text))); end = start) {
+    for (const char *start; end && (start = line_end_before(text.text, end, line_end));
+         end = start) {
         struct span line = span_between(start + 1, end);
         struct script_header header;
         take_suffix(&line, "\r");
