@@ -180,10 +180,7 @@ static void read_stacks(struct unpacker *unpacker, uint32_t metric, const uint32
         profkit_part_add_stack(unpacker->part, metric, frames[frame], value, calls,
                                (int64_t)read_varint(shape));
     }
-    struct stack_weights *stacks = &unpacker->part->drafts.items[metric].stacks;
-    stacks->calls_unknown = flags & MERGED_CALLS_UNKNOWN;
-    stacks->samples_unknown = flags & MERGED_SAMPLES_UNKNOWN;
-    stacks->incomplete = flags & MERGED_INCOMPLETE;
+    set_stack_flags(&unpacker->part->drafts.items[metric].stacks, flags);
 }
 
 static bool read_draft(struct unpacker *unpacker, const uint32_t *frames, size_t frame_count)

@@ -168,9 +168,7 @@ static void put_draft(struct packer *packer, const profkit_profile *profile,
         put_value(shape, draft->ranges.items[i].range.min);
         put_value(shape, draft->ranges.items[i].range.max);
     }
-    put(shape, (stacks->calls_unknown ? MERGED_CALLS_UNKNOWN : 0) |
-                   (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0) |
-                   (stacks->incomplete ? MERGED_INCOMPLETE : 0));
+    put(shape, stack_flags(stacks));
     put(shape, stacks->frames.count);
     for (size_t frame = 0; frame < stacks->frames.count; frame++) {
         put(shape, (uint64_t)stacks->frames.items[frame].value);

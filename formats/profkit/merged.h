@@ -3,6 +3,7 @@
 #define FORMATS_PROFKIT_MERGED_H
 
 #include "base/source.h"
+#include "model/stack_tree.h"
 
 #define MERGED_MAGIC "\x89PROFKIT"
 
@@ -19,6 +20,21 @@ enum merged_stack_flags {
     MERGED_SAMPLES_UNKNOWN = 1 << 2,
     MERGED_INCOMPLETE = 1 << 3,
 };
+
+/* All but MERGED_HAS_STACKS. */
+static inline unsigned stack_flags(const struct stack_weights *stacks)
+{
+    return (stacks->calls_unknown ? MERGED_CALLS_UNKNOWN : 0) |
+           (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0) |
+           (stacks->incomplete ? MERGED_INCOMPLETE : 0);
+}
+
+static inline void set_stack_flags(struct stack_weights *stacks, uint64_t flags)
+{
+    stacks->calls_unknown = flags & MERGED_CALLS_UNKNOWN;
+    stacks->samples_unknown = flags & MERGED_SAMPLES_UNKNOWN;
+    stacks->incomplete = flags & MERGED_INCOMPLETE;
+}
 
 /* For a loaded source that starts as a merged file and lacks the footer. Always false. */
 bool pk_merged_fail_cut(struct source *source);

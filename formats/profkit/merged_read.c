@@ -146,9 +146,7 @@ static bool read_costs(struct decoder *decoder, struct measure *measure, int64_t
 static bool read_stacks(struct decoder *decoder, struct stack_weights *stacks, int64_t *self_sum)
 {
     uint64_t flags = read_varint(decoder), limit = (uint64_t)INT64_MAX + 1;
-    stacks->calls_unknown = flags & MERGED_CALLS_UNKNOWN;
-    stacks->samples_unknown = flags & MERGED_SAMPLES_UNKNOWN;
-    stacks->incomplete = flags & MERGED_INCOMPLETE;
+    set_stack_flags(stacks, flags);
     size_t count = flags & MERGED_HAS_STACKS ? decoder->profile->stacks.pairs.count : 0;
     bool ok = require_memory(decoder, array_extend(&stacks->frames, count));
     for (size_t i = 0; ok && i < count; i++) {

@@ -126,10 +126,8 @@ static bool write_arcs(struct writer *writer, const struct measure *measure)
 
 static void write_stacks(struct writer *writer, const struct stack_weights *stacks)
 {
-    sink_varint(&writer->sink, (stacks->frames.count ? MERGED_HAS_STACKS : 0) |
-                                   (stacks->calls_unknown ? MERGED_CALLS_UNKNOWN : 0) |
-                                   (stacks->samples_unknown ? MERGED_SAMPLES_UNKNOWN : 0) |
-                                   (stacks->incomplete ? MERGED_INCOMPLETE : 0));
+    sink_varint(&writer->sink,
+                (stacks->frames.count ? MERGED_HAS_STACKS : 0) | stack_flags(stacks));
     for (size_t rank = 0; stacks->frames.count && rank < writer->frames.count; rank++) {
         struct stack_weight weight = stack_weight(stacks, writer->frames.ids[rank]);
         sink_varint(&writer->sink, (uint64_t)weight.value);

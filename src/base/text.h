@@ -55,6 +55,12 @@ static inline bool span_has(struct span span, char byte)
     return memchr(span.text, byte, span.length) != NULL;
 }
 
+static inline const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 static inline bool is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';

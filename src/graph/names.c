@@ -12,8 +12,7 @@ typedef void speller(struct text *text, const profkit_function *function);
 
 static void append_qualified_name(struct text *text, const profkit_function *function)
 {
-    const char *slash = strrchr(function->file, '/');
-    const char *base = slash ? slash + 1 : function->file;
+    const char *base = base_name(function->file);
     const char *dot = strrchr(base, '.');
     pk_text_append(text, base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
     pk_text_printf(text, ":%d:%s", function->line, function->name);

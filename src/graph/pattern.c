@@ -11,12 +11,6 @@ enum {
     LONGEST_COMPARED = 64,
 };
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The path from where Python imports it, or NULL if it is in no library. */
 static const char *import_path(const char *file)
 {

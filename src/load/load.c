@@ -71,10 +71,10 @@ static bool find_repeats(const struct load *load, const profkit_profile *profile
 static profkit_profile *load_once_each(const struct load *load)
 {
     for (;;) {
-        profkit_profile *profile = !load->archive || pk_archive_start(load->archive, load->error)
-                                       ? pk_run_tasks(load->tasks, load->count, load->format,
-                                                      &load->options, load->archive, load->error)
-                                       : NULL;
+        if (load->archive && !pk_archive_start(load->archive, load->error))
+            return NULL;
+        profkit_profile *profile = pk_run_tasks(load->tasks, load->count, load->format,
+                                                &load->options, load->archive, load->error);
         bool repeats = false;
         bool ok = profile && find_repeats(load, profile, &repeats);
         if (ok && !repeats)

@@ -44,8 +44,7 @@ static bool find_by_word(const char *name, struct span word, struct number *foun
 /* Counts within the file's own name. Whoever counts in "run.3.10" means a rank and a step. */
 static bool find_by_place(const char *name, int64_t place, struct number *found)
 {
-    const char *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
+    name = base_name(name);
     int64_t count = 0;
     *found = (struct number){0};
     for (struct number next = {0}; pk_next_number(name, &next.text, &next.value);)
