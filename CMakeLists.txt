@@ -33,13 +33,8 @@ set(warnings -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 # The library. Its objects are compiled once, for both the shared and the static form.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c formats/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|record)/[^/]*$")
-set(folders_of_LIBDW formats/perf/data|src/symbols/binary)
-set(folders_of_YAJL formats/gpu/chrome|src/base/json)
-set(folders_of_SQLITE formats/gpu/sqlite)
-foreach(name LIBDW YAJL SQLITE)
-  if(NOT have_${name})
-    list(FILTER library_sources EXCLUDE REGEX "/(${folders_of_${name}})/[^/]*$")
-  endif()
+foreach(folders ${folders_left_out})
+  list(FILTER library_sources EXCLUDE REGEX "/(${folders})/[^/]*$")
 endforeach()
 add_library(profkit_objects OBJECT ${library_sources})
 set_target_properties(profkit_objects PROPERTIES
@@ -81,6 +76,8 @@ add_executable(hottest examples/hottest.c)
 target_link_libraries(hottest PRIVATE profkit)
 target_compile_options(hottest PRIVATE ${warnings})
 
+include(cmake/Page.cmake)
+include(cmake/Regions.cmake)
 include(cmake/Recorder.cmake)
 include(cmake/Install.cmake)
 

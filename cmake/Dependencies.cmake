@@ -1,6 +1,6 @@
 # Sets private_includes, private_libraries, private_link_flags (for pkg-config), command_libraries
 # and have_NAME for each optional part. `features` lists the definitions that tell the source which
-# are in.
+# are in, and `folders_left_out` the source that cannot be built.
 
 # Loading a shared library takes a command longer than reading a small profile does.
 option(PROFKIT_ARCHIVES "Link the commands with the static form of optional libraries" ON)
@@ -36,7 +36,8 @@ function(prefer_archives name)
   endif()
 endfunction()
 
-# Takes in what was found under NAME, unless -DPROFKIT_NAME=OFF leaves it out.
+# Takes in what was found under NAME, unless -DPROFKIT_NAME=OFF leaves it out. Further arguments
+# are the folders of source that need it.
 macro(use_if_found name purpose)
   option(PROFKIT_${name} "${purpose}" ON)
   set(have_${name} OFF)
@@ -48,6 +49,8 @@ macro(use_if_found name purpose)
     list(APPEND private_link_flags ${${name}_LDFLAGS})
     prefer_archives(${name})
     list(APPEND command_libraries ${libraries})
+  else()
+    list(APPEND folders_left_out ${ARGN})
   endif()
   message(STATUS "profkit: ${purpose}: ${have_${name}}")
 endmacro()
@@ -85,10 +88,11 @@ if(GRAPHVIZ_FOUND)
 endif()
 
 use_if_found(GRAPHVIZ "PDF, SVG and PNG through Graphviz (libgraphviz-dev)")
-use_if_found(LIBDW "perf.data through elfutils (libdw-dev)")
+use_if_found(LIBDW "perf.data through elfutils (libdw-dev)" formats/perf/data src/symbols/binary)
 use_if_found(ZSTD "compressed perf.data (libzstd-dev)")
 use_if_found(LIBIBERTY "C++ and Rust names (libiberty-dev)")
-use_if_found(YAJL "PyTorch and Chrome traces (libyajl-dev)")
-use_if_found(SQLITE "Nsight Systems, nvprof and rocpd databases (libsqlite3-dev)")
+use_if_found(YAJL "PyTorch and Chrome traces (libyajl-dev)" formats/gpu/chrome src/base/json)
+use_if_found(SQLITE "Nsight Systems, nvprof and rocpd databases (libsqlite3-dev)"
+  formats/gpu/sqlite)
 use_if_found(LIBCSV "the tables of GPU tools (libcsv-dev)")
 list(APPEND command_libraries ${ZLIB_LIBRARIES} m pthread)

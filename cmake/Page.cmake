@@ -1,0 +1,1 @@
+# prof2html, and the page that it embeds.

@@ -1,0 +1,1 @@
+# The Fortran module of the region API.
