@@ -89,7 +89,7 @@ endif()
 
 use_if_found(GRAPHVIZ "PDF, SVG and PNG through Graphviz (libgraphviz-dev)")
 use_if_found(LIBDW "perf.data through elfutils (libdw-dev)" formats/perf/data src/symbols/binary)
-use_if_found(ZSTD "compressed perf.data (libzstd-dev)")
+use_if_found(ZSTD "zstd input and compressed perf.data (libzstd-dev)")
 use_if_found(LIBIBERTY "C++ and Rust names (libiberty-dev)")
 use_if_found(YAJL "PyTorch and Chrome traces (libyajl-dev)" formats/gpu/chrome src/base/json)
 use_if_found(SQLITE "Nsight Systems, nvprof and rocpd databases (libsqlite3-dev)"

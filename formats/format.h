@@ -54,9 +54,6 @@ struct format {
     bool has_threads; /* its reader can select samples */
 };
 
-/* For a reader that was left out of the build. Always false. */
-bool pk_fail_without(struct source *source, const char *package);
-
 const struct format *pk_format_named(const char *name, profkit_error *error);
 /* The format of an open source. `named` may be NULL. Fails the source if it returns NULL. */
 const struct format *pk_format_of(struct source *source, const struct format *named);

@@ -16,14 +16,6 @@ static const struct format formats[] = {
     {"collapse", pk_collapse_recognise, pk_collapse_read, .has_threads = false},
 };
 
-bool pk_fail_without(struct source *source, const char *package)
-{
-    return pk_source_fail(source,
-                          "this profkit was built without the library that reads it; "
-                          "install %s and build it again",
-                          package);
-}
-
 const struct format *pk_format_named(const char *name, profkit_error *error)
 {
     return choose(formats, name, "input format", error);

@@ -254,7 +254,7 @@ bool pk_merged_read(const struct reading *reading)
         decoder.profile && pk_source_load(source) && find_body(&decoder) && read_body(&decoder);
     free(decoder.strings.items);
     struct gate *gate = reading->part->gate;
-    if (ok && gate)
+    if (ok && gate && gate->on_sum)
         return gate->on_sum(gate, reading->part, decoder.profile, reading->name, source->error);
     if (ok)
         return pk_part_absorb(reading->part, decoder.profile, source->error);

@@ -1,13 +1,18 @@
 #include "base/source.h"
 
+#include "base/unzstd.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 256 << 10,
+    /* Profiles pack up to a few hundred times. Data that expands further is refused past this. */
+    FREELY_UNPACKED_BYTES = 256 << 20,
+    MAX_EXPANSION = 1000,
     /* Pages cost nothing until they are touched, whereas growing copies them. */
     FIRST_CAPACITY = 2 << 20,
 };
@@ -33,6 +38,14 @@ bool pk_source_fail_memory(struct source *source)
     return false;
 }
 
+bool pk_fail_without(struct source *source, const char *package)
+{
+    return pk_source_fail(source,
+                          "this profkit was built without the library that reads it; "
+                          "install %s and build it again",
+                          package);
+}
+
 static bool fail_read(struct source *source, int code)
 {
     if (code == Z_MEM_ERROR)
@@ -52,21 +65,49 @@ void pk_source_report_progress(struct source *source, uint64_t offset)
     }
 }
 
-/* Reads up to READ_SIZE bytes to `bytes + *count`. zlib passes plain files through. */
-static bool read_stored(struct source *source, char *bytes, size_t *count)
+/* zlib passes plain files through. */
+bool pk_source_read_stored(struct source *source, char *bytes, size_t *length)
 {
-    int length = gzread(source->file, bytes + *count, READ_SIZE);
+    *length = (size_t)gzread(source->file, bytes, SOURCE_READ_SIZE);
     int code;
     gzerror(source->file, &code);
     if (code != Z_OK)
         return fail_read(source, code);
-    *count += (size_t)length;
-    source->ended = length < READ_SIZE;
+    source->stored += *length;
+    if (*length < SOURCE_READ_SIZE && source->stored < source->size && gzdirect(source->file) &&
+        lseek(source->descriptor, 0, SEEK_CUR) < (off_t)source->size)
+        return pk_source_fail(source, "the file shrank while it was read");
 
     z_off_t offset = source->on_read ? gzoffset(source->file) : -1;
     if (offset >= 0)
         pk_source_report_progress(source, (uint64_t)offset);
-    return true;
+    return !source->cancelled || !atomic_load(source->cancelled) ||
+           pk_source_fail(source, "cancelled");
+}
+
+static bool expands_too_far(const struct source *source)
+{
+    if (source->unpacked <= FREELY_UNPACKED_BYTES)
+        return false;
+    /* zlib has no offset in a pipe, but gzip cannot expand much further anyway. */
+    uint64_t packed = source->unzstd ? source->stored : (uint64_t)gzoffset(source->file);
+    return source->unpacked / MAX_EXPANSION > packed;
+}
+
+/* Reads up to SOURCE_READ_SIZE bytes to `bytes + *count`. */
+static bool read_unpacked(struct source *source, char *bytes, size_t *count)
+{
+    size_t length;
+    if (!(source->unzstd ? pk_unzstd_read : pk_source_read_stored)(source, bytes + *count, &length))
+        return false;
+    *count += length;
+    source->unpacked += length;
+    source->ended = length < SOURCE_READ_SIZE;
+    return !expands_too_far(source) ||
+           pk_source_fail(source,
+                          "it expands to more than the limit of %d times its size; if it is a "
+                          "profile, unpack it first",
+                          MAX_EXPANSION);
 }
 
 static bool decode(struct source *source)
@@ -98,13 +139,22 @@ static bool read_more(struct source *source)
         source->consumed = 0;
     }
     /* Decoding makes at most three bytes of two. */
-    size_t wanted = source->buffer.count + READ_SIZE * 2UL + SOURCE_PADDING;
+    size_t wanted = source->buffer.count + SOURCE_READ_SIZE * 2UL + SOURCE_PADDING;
     if (!array_reserve(&source->buffer, MAX(wanted, FIRST_CAPACITY)))
         return pk_source_fail_memory(source);
     if (source->decoder)
-        return read_stored(source, source->encoded.items, &source->encoded.count) &&
+        return read_unpacked(source, source->encoded.items, &source->encoded.count) &&
                decode(source) && pad(source);
-    return read_stored(source, source->buffer.items, &source->buffer.count) && pad(source);
+    return read_unpacked(source, source->buffer.items, &source->buffer.count) && pad(source);
+}
+
+static bool start_unpacking(struct source *source)
+{
+    struct span head = source_peek(source);
+    if (!pk_is_zstd(head))
+        return true;
+    source->buffer.count = 0;
+    return pk_unzstd_start(source, head) && read_more(source);
 }
 
 /* PowerShell's > writes UTF-16, which it announces with a byte order mark. */
@@ -113,7 +163,7 @@ static bool start_decoding(struct source *source)
     struct span head = source_peek(source);
     if (!span_starts_with(head, "\xff\xfe") && !span_starts_with(head, "\xfe\xff"))
         return true;
-    if (!array_reserve(&source->encoded, READ_SIZE + SOURCE_PADDING))
+    if (!array_reserve(&source->encoded, SOURCE_READ_SIZE + SOURCE_PADDING))
         return pk_source_fail_memory(source);
     iconv_t decoder = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)decoder == -1)
@@ -129,8 +179,12 @@ static bool start_decoding(struct source *source)
 static bool start_reading(struct source *source, int descriptor)
 {
     source->reported = source->dropped = source->consumed = source->buffer.count = 0;
+    source->stored = source->unpacked = 0;
     if (descriptor < 0)
         return fail_read(source, Z_ERRNO);
+    struct stat status;
+    bool is_regular = !fstat(descriptor, &status) && S_ISREG(status.st_mode);
+    source->size = is_regular ? (uint64_t)status.st_size : 0;
     source->descriptor = descriptor;
     source->file = gzdopen(descriptor, "rb");
     if (!source->file) {
@@ -140,18 +194,38 @@ static bool start_reading(struct source *source, int descriptor)
     return read_more(source);
 }
 
-bool pk_source_open(struct source *source, const char *path, profkit_error *error)
+static bool start(struct source *source, int descriptor, const char *name, profkit_error *error)
 {
-    bool is_stdin = !strcmp(path, "-");
-    source->name = is_stdin ? "standard input" : path;
+    source->name = name;
     source->error = error;
     source->failed = false;
     source->line = 0;
-    int descriptor =
-        is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (is_stdin) /* A larger pipe spares its writer most of its waiting. Files ignore this. */
-        fcntl(descriptor, F_SETPIPE_SZ, 4 * READ_SIZE);
-    return start_reading(source, descriptor) && start_decoding(source);
+    return start_reading(source, descriptor) && start_unpacking(source) && start_decoding(source);
+}
+
+bool pk_source_open(struct source *source, const char *path, profkit_error *error)
+{
+    if (strcmp(path, "-") != 0)
+        return start(source, open(path, O_RDONLY | O_CLOEXEC), path, error);
+    /* A larger pipe spares its writer most of its waiting. Files ignore this. */
+    fcntl(STDIN_FILENO, F_SETPIPE_SZ, 4 * SOURCE_READ_SIZE);
+    return start(source, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input", error);
+}
+
+/* A file in memory serves the readers that seek, and zlib, like any other. */
+bool pk_source_open_memory(struct source *source, struct span bytes, const char *name,
+                           profkit_error *error)
+{
+    int descriptor = memfd_create("profkit", MFD_CLOEXEC);
+    for (size_t done = 0; descriptor >= 0 && done < bytes.length;) {
+        ssize_t step = pwrite(descriptor, bytes.text + done, bytes.length - done, (off_t)done);
+        if (step < 0) {
+            close(descriptor);
+            descriptor = -1;
+        }
+        done += (size_t)step;
+    }
+    return start(source, descriptor, name, error);
 }
 
 void pk_source_close(struct source *source)
@@ -160,6 +234,8 @@ void pk_source_close(struct source *source)
         gzclose(source->file);
     if (source->decoder)
         iconv_close(source->decoder);
+    pk_unzstd_free(source->unzstd);
+    source->unzstd = NULL;
     source->file = NULL;
     source->decoder = NULL;
 }
@@ -230,11 +306,9 @@ static FILE *temporary_file(void)
 
 uint64_t pk_source_plain_size(const struct source *source)
 {
-    struct stat status;
-    bool is_plain = gzdirect(source->file) && !source->decoder &&
-                    lseek(source->descriptor, 0, SEEK_CUR) == (off_t)source->buffer.count &&
-                    !fstat(source->descriptor, &status);
-    return is_plain ? (uint64_t)status.st_size : 0;
+    bool is_plain = gzdirect(source->file) && !source->unzstd && !source->decoder &&
+                    lseek(source->descriptor, 0, SEEK_CUR) == (off_t)source->buffer.count;
+    return is_plain ? source->size : 0;
 }
 
 bool pk_source_allow_seeking(struct source *source)

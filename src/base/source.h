@@ -1,15 +1,17 @@
-/* The bytes of one input after another, with gzip and UTF-16 already undone. */
+/* The bytes of one input after another, with gzip, zstd and UTF-16 already undone. */
 #ifndef BASE_SOURCE_H
 #define BASE_SOURCE_H
 
 #include "base/text.h"
 
 #include <iconv.h>
+#include <stdatomic.h>
 #include <zlib.h>
 
 enum {
     /* This many zero bytes follow what is buffered, so a parser may read a field unchecked. */
     SOURCE_PADDING = 64,
+    SOURCE_READ_SIZE = 256 << 10,
     MAX_LINE_BYTES = 64 << 20,
     MAX_LOADED_BYTES = 512 << 20,
 };
@@ -30,10 +32,14 @@ struct source {
     /* Optional: told after each read how many more of the stored bytes have been used. */
     void (*on_read)(void *context, uint64_t bytes);
     void *context;
+    const atomic_bool *cancelled; /* optional: once it is set, the next read fails */
 
     gzFile file;
-    int descriptor; /* that `file` reads */
+    int descriptor;            /* that `file` reads */
+    uint64_t size;             /* of a regular file when it was opened, or 0 */
+    uint64_t stored, unpacked; /* how many bytes zlib gave, and zstd after it */
     uint64_t reported;
+    struct unzstd *unzstd;
     struct buffer buffer;
     uint64_t dropped; /* how many bytes came before the buffer */
     size_t consumed;
@@ -43,6 +49,9 @@ struct source {
 
 /* Opens `path`, or standard input for "-", and buffers its start. Close it even if this fails. */
 bool pk_source_open(struct source *source, const char *path, profkit_error *error);
+/* The same for bytes in memory, which are copied. */
+bool pk_source_open_memory(struct source *source, struct span bytes, const char *name,
+                           profkit_error *error);
 void pk_source_close(struct source *source);
 void pk_source_free(struct source *source);
 
@@ -76,6 +85,11 @@ bool pk_source_line(struct source *source, struct span *line, bool *terminated);
 /* Marks the input as bad; the message starts with its name. Always false. */
 PRINTF_LIKE(2) bool pk_source_fail(struct source *source, const char *format, ...);
 bool pk_source_fail_memory(struct source *source);
+/* For a reader that was left out of the build. Always false. */
+bool pk_fail_without(struct source *source, const char *package);
+
+/* For unzstd.c: reads SOURCE_READ_SIZE bytes through zlib, or fewer at the end. */
+bool pk_source_read_stored(struct source *source, char *bytes, size_t *length);
 
 /* What is buffered and not yet taken. */
 static inline struct span source_peek(const struct source *source)

@@ -14,6 +14,8 @@ static int standing_of(const profkit_profile *profile, const struct measure *mea
 {
     if (measure->traits & TRAIT_GAUGE)
         return 0;
+    if (measure->traits & TRAIT_PREFERRED)
+        return 3;
     if (strcmp(profile_string(profile, measure->unit), "ns") != 0 ||
         measure->samples.count != PROFKIT_UNKNOWN)
         return 1;
@@ -21,11 +23,13 @@ static int standing_of(const profkit_profile *profile, const struct measure *mea
     return !strcmp(name, "gpu_time") ? 4 : !strcmp(name, "cpu_time") ? 2 : 3;
 }
 
-/* Among the rest, the most samples say the most. */
+/* Among the rest, unless the file has a choice, the most samples say the most. */
 static bool is_more_telling(const profkit_profile *profile, const struct measure *measure,
                             const struct measure *other)
 {
     int order = COMPARE(standing_of(profile, measure), standing_of(profile, other));
+    order =
+        order ? order : COMPARE(measure->traits & TRAIT_PREFERRED, other->traits & TRAIT_PREFERRED);
     order = order ? order : COMPARE(measure->samples.count, other->samples.count);
     return order ? order > 0
                  : !strcmp(profile_string(profile, measure->unit), "ns") >

@@ -1,5 +1,7 @@
 #include "load/gate.h"
 
+#include "graph/estimate.h"
+
 static bool filters_parts(const profkit_load_options *options)
 {
     return has_filters(&options->filters) && !options->filters.on_sum;
@@ -22,6 +24,7 @@ static bool on_part(struct gate *base, profkit_part *part, const char *name, pro
         return false;
     if (!is_in)
         profkit_part_discard(part);
+    pk_estimate_totals(part);
     if (filters_parts(gate->options) && has_figures(part))
         pk_filter_part(&gate->filter, part);
     bool is_kept = gate->packer.archive && part->status == PROFKIT_OK &&
@@ -79,8 +82,9 @@ void pk_gate_install(struct load_gate *gate, profkit_part *part,
         {on_part, on_sum}, options, .filter.options = &options->filters, .packer.archive = archive};
     if (options->parts)
         pk_selection_parse(&gate->selection, options->parts, NULL);
-    if (options->parts || options->keep_series || archive || filters_parts(options))
-        part->gate = &gate->gate;
+    if (!options->parts && !options->keep_series && !archive && !filters_parts(options))
+        gate->gate.on_sum = NULL;
+    part->gate = &gate->gate;
     part->profile->keeps_series = options->keep_series;
 }
 

@@ -15,7 +15,8 @@ static enum file_kind take_kind(struct span *path)
     static const char *const domains[] = {"kernel",      "hip_api", "hip_runtime", "hip_compiler",
                                           "hip",         "hsa_api", "marker_api",  "rccl_api",
                                           "memory_copy", "domain"};
-    take_suffix(path, ".gz");
+    if (!take_suffix(path, ".gz"))
+        take_suffix(path, ".zst");
     if (!take_suffix(path, ".csv"))
         return FILE_OTHER;
     if (take_suffix(path, "counter_collection"))

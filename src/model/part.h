@@ -61,7 +61,7 @@ struct followers {
 /* Sees all that is about to be added to the profile, and may change it or empty it. */
 struct gate {
     bool (*on_part)(struct gate *gate, profkit_part *part, const char *name, profkit_error *error);
-    /* Takes a merged file's profile over, in place of pk_part_absorb. */
+    /* Takes a merged file's profile over, in place of pk_part_absorb. May be NULL. */
     bool (*on_sum)(struct gate *gate, profkit_part *part, profkit_profile *sum, const char *name,
                    profkit_error *error);
 };
