@@ -40,7 +40,7 @@ set_target_properties(profkit_record PROPERTIES
 target_include_directories(profkit_record PRIVATE include src)
 target_include_directories(profkit_record SYSTEM PRIVATE ${private_includes} ${cuda_includes})
 target_compile_options(profkit_record PRIVATE ${warnings})
-# It lives in someone else's process: it shows only its two entries, and is never unloaded.
+# It lives in someone else's process: it shows only its entries, and is never unloaded.
 target_link_options(profkit_record PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 target_link_libraries(profkit_record PRIVATE $<TARGET_FILE:profkit_static> ${CUPTI_LIBRARY}
   $<$<BOOL:${have_LIBIBERTY}>:${LIBIBERTY_LINK_LIBRARIES}> ${ZLIB_LIBRARIES} m pthread)

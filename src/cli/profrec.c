@@ -22,7 +22,7 @@ static const char help[] =
     "Record a CUDA program's kernels and copies under the code that launched them.\n"
     "\n"
     "  -o, --output FILE        write FILE; %p is the process id, %r the MPI rank [gpu.%p.part]\n"
-    "      --split-at RANGE     start a part at each NVTX range that matches RANGE\n"
+    "      --split-at RANGE     start a part at each NVTX range or region that matches RANGE\n"
     "  -h, --help               show this text\n"
     "      --version            show the version\n";
 
@@ -69,6 +69,7 @@ static void inject_module(void)
         errx(EXIT_FAILURE, "cannot load the recorder: %s", dlerror());
     set("CUDA_INJECTION64_PATH", path);
     set("NVTX_INJECTION64_PATH", path);
+    set(RECORD_MODULE_PATH, path);
 }
 
 /* The profile is written at the end, which is too late to learn that it cannot be. */

@@ -1,5 +1,7 @@
 #include "record/destination.h"
 
+#include "region/own_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -13,18 +15,6 @@ static const char *setting(const char *name, const char *otherwise)
 {
     const char *value = getenv(name);
     return value && *value ? value : otherwise;
-}
-
-/* A launcher's own variable goes before Slurm's, which under mpirun counts only the nodes. */
-static long rank_of_process(void)
-{
-    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMIX_RANK",
-                                        "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "RANK",
-                                        "SLURM_PROCID"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (setting(names[i], NULL))
-            return strtol(setting(names[i], ""), NULL, 10);
-    return 0;
 }
 
 static int open_status(const char *name, int flags)
@@ -49,34 +39,13 @@ static bool claim(const struct text *name)
 bool pk_choose_destination(struct destination *destination)
 {
     struct text *name = &destination->name;
-    bool is_own = false;
-    for (const char *at = setting(RECORD_OUTPUT, "gpu.%p.part"); *at; at++) {
-        if (*at == '%' && (at[1] == 'p' || at[1] == 'r')) {
-            pk_text_printf(name, "%ld", *++at == 'p' ? (long)getpid() : rank_of_process());
-            is_own = true;
-        } else {
-            pk_text_append(name, at, 1);
-            at += *at == '%' && at[1] == '%';
-        }
-    }
-    if (!is_own && rank_of_process())
-        pk_text_printf(name, ".%ld", rank_of_process());
+    pk_expand_own_name(name, setting(RECORD_OUTPUT, "gpu.%p.part"));
     if (!claim(name))
         pk_text_printf(name, ".%ld", (long)getpid());
     if (*text_string(name) != '/')
         pk_text_printf(&destination->path, "%s/", setting(RECORD_DIRECTORY, "."));
     text_add(&destination->path, text_string(name));
     return !name->failed && !destination->path.failed;
-}
-
-bool pk_write_destination(const struct destination *destination, const profkit_profile *profile,
-                          profkit_error *error)
-{
-    profkit_output *output = profkit_output_open(text_string(&destination->path), error);
-    if (output && profkit_profile_write(profile, profkit_output_stream(output), error))
-        return profkit_output_commit(output, error);
-    profkit_output_discard(output);
-    return false;
 }
 
 void pk_log_stage(enum record_stage stage)

@@ -5,16 +5,12 @@
 #include "base/text.h"
 #include "record/protocol.h"
 
-#include <profkit/profile.h>
-
 struct destination {
     struct text name, path;
 };
 
 /* Takes a name that no other process of the run has. False when memory runs out. */
 bool pk_choose_destination(struct destination *destination);
-bool pk_write_destination(const struct destination *destination, const profkit_profile *profile,
-                          profkit_error *error);
 
 void pk_log_stage(enum record_stage stage);
 /* To the program's standard error. */

@@ -9,6 +9,11 @@
 #define RECORD_DIRECTORY "PROFKIT_RECORD_DIRECTORY" /* that a relative output is in */
 #define RECORD_SPLIT "PROFKIT_RECORD_SPLIT"
 #define RECORD_STATUS "PROFKIT_RECORD_STATUS" /* a private folder */
+#define RECORD_MODULE_PATH "PROFKIT_RECORD_MODULE"
+
+/* The module's entries for the region API: void push(const char *name), and void pop(void). */
+#define RECORD_REGION_PUSH "profkit_record_region_push"
+#define RECORD_REGION_POP "profkit_record_region_pop"
 
 /* Each process appends one of these to this file in that folder, at each stage. */
 #define RECORD_LOG "log"

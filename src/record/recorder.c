@@ -4,6 +4,7 @@
 #include "record/destination.h"
 #include "record/host_stacks.h"
 #include "record/steps.h"
+#include "region/own_file.h"
 #include "trace/lane.h"
 #include "trace/names.h"
 
@@ -354,12 +355,14 @@ void pk_record_end(uint64_t dropped, uint64_t unfinished)
     for (size_t i = 0; (warning = profkit_profile_warning(recorder.profile, i)); i++)
         pk_record_say("%s", warning);
     if (recorder.split_at && !recorder.has_split)
-        pk_record_say("no NVTX range matched '%s', so there is one part", recorder.split_at);
+        pk_record_say("no NVTX range matched '%s', and no region, so there is one part",
+                      recorder.split_at);
     if (!steps->kernels)
         pk_record_say("no CUDA work was seen: it used CUDA, but ran no kernel");
     if (steps->error.status != PROFKIT_OK ||
         (recorder.profile->parts.count &&
-         !pk_write_destination(&recorder.destination, recorder.profile, &steps->error)))
+         !pk_write_profile_file(recorder.profile, text_string(&recorder.destination.path),
+                                &steps->error)))
         pk_record_say("no profile was written: %s", steps->error.message);
     unlock();
 }

@@ -1,0 +1,11 @@
+/* Ending a part. */
+#ifndef REGION_FLUSH_H
+#define REGION_FLUSH_H
+
+#include <profkit/profile.h>
+
+/* Whether a part that ended now would hold any region. */
+bool pk_regions_are_unwritten(void);
+bool pk_regions_write(const char *name, const char *path, profkit_error *error);
+
+#endif
