@@ -32,7 +32,7 @@ set(warnings -Wall -Wextra -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes
 
 # The library. Its objects are compiled once, for both the shared and the static form.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c formats/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|record)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi|record)/[^/]*$")
 foreach(folders ${folders_left_out})
   list(FILTER library_sources EXCLUDE REGEX "/(${folders})/[^/]*$")
 endforeach()
@@ -55,9 +55,15 @@ foreach(library profkit profkit_static)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
-set_target_properties(profkit PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_options(profkit PRIVATE LINKER:--exclude-libs,ALL)
+
+# Gives a shared library its soname, and exports the public names alone.
+function(version_library library)
+  set(script ${PROJECT_SOURCE_DIR}/abi/profkit.map)
+  set_target_properties(${library} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${script})
+  target_link_options(${library} PRIVATE LINKER:--version-script=${script})
+endfunction()
+version_library(profkit)
 
 # The commands see only the public headers. Linked statically, they run from any prefix.
 set(commands profcat prof2dot proftop)
@@ -72,9 +78,13 @@ foreach(command ${commands})
   target_link_libraries(${command} PRIVATE profkit_cli)
 endforeach()
 
-add_executable(hottest examples/hottest.c)
-target_link_libraries(hottest PRIVATE profkit)
-target_compile_options(hottest PRIVATE ${warnings})
+if(is_top_level)
+  foreach(example hottest draw own_samples own_reader)
+    add_executable(${example} examples/${example}.c)
+    target_link_libraries(${example} PRIVATE profkit)
+    target_compile_options(${example} PRIVATE ${warnings})
+  endforeach()
+endif()
 
 include(cmake/Page.cmake)
 include(cmake/Regions.cmake)

@@ -20,6 +20,7 @@ typedef enum profkit_status {
     PROFKIT_ERROR_MERGE,    /* sound inputs that cannot be added up */
     PROFKIT_ERROR_ARGUMENT, /* the caller asked for something that makes no sense */
     PROFKIT_ERROR_MEMORY,
+    PROFKIT_ERROR_CANCELLED, /* the caller's callback said so */
 } profkit_status;
 
 /* Filled in by a call that returns false or NULL. Pass NULL to do without. */

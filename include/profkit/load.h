@@ -30,6 +30,9 @@ PROFKIT_API bool profkit_inputs_add(profkit_inputs *inputs, const char *argument
 /* Adds one file by its literal path. `skip_bad` never skips it. */
 PROFKIT_API bool profkit_inputs_require(profkit_inputs *inputs, const char *path,
                                         profkit_error *error);
+/* Adds what a file would hold. The name is copied; the bytes must last until the load is over. */
+PROFKIT_API bool profkit_inputs_add_memory(profkit_inputs *inputs, const char *name,
+                                           const void *bytes, size_t size, profkit_error *error);
 PROFKIT_API profkit_overlap profkit_inputs_overlap(const profkit_inputs *inputs);
 /* True if every argument so far was a pattern. */
 PROFKIT_API bool profkit_inputs_are_patterns(const profkit_inputs *inputs);
@@ -85,6 +88,10 @@ typedef struct profkit_load_options {
     const char *const *labels; /* "KEY=VALUE" */
     size_t label_count;
     profkit_filters filters;
+    bool prefer_series; /* as keep_series, unless an input holds only the sum of its parts */
+
+    /* Called as `progress` is, also within a large file. Returning true ends the load. */
+    bool (*cancel)(void *context, const profkit_progress *progress);
 } profkit_load_options;
 
 /* `options` may be NULL. */

@@ -7,6 +7,7 @@
 #include <profkit/graph.h>
 #include <profkit/load.h>
 #include <profkit/profile.h>
+#include <profkit/reader.h>
 #include <profkit/render.h>
 
 #endif

@@ -82,10 +82,10 @@ void pk_gate_install(struct load_gate *gate, profkit_part *part,
         {on_part, on_sum}, options, .filter.options = &options->filters, .packer.archive = archive};
     if (options->parts)
         pk_selection_parse(&gate->selection, options->parts, NULL);
-    if (!options->parts && !options->keep_series && !archive && !filters_parts(options))
+    part->profile->keeps_series = options->keep_series || options->prefer_series;
+    if (!options->parts && !part->profile->keeps_series && !archive && !filters_parts(options))
         gate->gate.on_sum = NULL;
     part->gate = &gate->gate;
-    part->profile->keeps_series = options->keep_series;
 }
 
 void pk_gate_free(struct load_gate *gate)

@@ -34,6 +34,7 @@ void profkit_inputs_free(profkit_inputs *inputs)
         return;
     free(inputs->files.items);
     free(inputs->index.slots);
+    free(inputs->formats.items);
     pk_arena_free(&inputs->paths);
     free(inputs);
 }
@@ -102,6 +103,27 @@ static bool insert(profkit_inputs *inputs, const char *path, const struct stat *
         return fail_memory(error);
     *(known ? known : &inputs->files.items[inputs->files.count++]) = input;
     return true;
+}
+
+bool pk_inputs_append(profkit_inputs *inputs, struct input input, profkit_error *error)
+{
+    input.device = UINT64_MAX;
+    input.path = pk_arena_copy(&inputs->paths, input.path, strlen(input.path));
+    if (!input.path || !array_reserve(&inputs->files, inputs->files.count + 1) ||
+        !pk_index_append(&inputs->index, hash_integer(inputs->files.count)))
+        return fail_memory(error);
+    inputs->files.items[inputs->files.count++] = input;
+    return true;
+}
+
+bool profkit_inputs_add_memory(profkit_inputs *inputs, const char *name, const void *bytes,
+                               size_t size, profkit_error *error)
+{
+    if (!name || (!bytes && size))
+        return fail(error, PROFKIT_ERROR_ARGUMENT, "an input in memory needs a name and its bytes");
+    inputs->has_names = true;
+    return pk_inputs_append(
+        inputs, (struct input){name, size ? bytes : "", .bytes = size & INT64_MAX}, error);
 }
 
 static bool note_name(profkit_inputs *inputs, const char *path, struct stat *status)

@@ -4,24 +4,29 @@
 
 #include "base/arena.h"
 #include "base/index.h"
-
-#include <profkit/load.h>
+#include "load/readers.h"
 
 struct input {
     const char *path;
+    const void *memory;    /* NULL for a file */
     uint64_t device, file; /* equal for two spellings of one path */
     uint64_t bytes : 63;
     bool required : 1;
+    uint32_t site; /* whose disk it is on, if several machines have brought their own */
 };
 
 struct profkit_inputs {
     ARRAY(struct input) files; /* in no particular order */
     struct index index;
+    ARRAY(struct own_format) formats;
     struct arena paths;
     bool has_names; /* a file or a list was named, not matched */
     bool has_output;
     uint64_t output_device, output_inode;
     profkit_overlap overlap;
 };
+
+/* Adds an input that is like no other, with a copy of its path. */
+bool pk_inputs_append(profkit_inputs *inputs, struct input input, profkit_error *error);
 
 #endif

@@ -1,44 +1,54 @@
 /* Loading a set of inputs so that every part counts once. */
+#include "load/load.h"
+
 #include "base/natural.h"
 #include "base/options.h"
 #include "filter/filter.h"
 #include "load/part_keys.h"
 #include "load/runs.h"
+#include "load/workers.h"
 #include "model/order.h"
 
-#include <sys/stat.h>
-
-struct load {
-    struct task *tasks; /* in natural order */
-    size_t count;
-    profkit_load_options options;
-    const struct format *format;
-    struct archive *archive; /* NULL unless the parts are kept */
-    profkit_error *error;
-};
-
-static int compare_tasks(const void *left, const void *right)
+static int compare_names(const void *left, const void *right)
 {
     const struct task *a = left, *b = right;
     return pk_natural_compare(a->input->path, b->input->path);
 }
 
-/* One stream after another has the same name, and says nothing about where it came from. */
-static bool names_a_stream(const char *name)
+static int compare_tasks(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    int order = compare_names(a, b);
+    return order ? order : COMPARE(a->input, b->input);
+}
+
+bool pk_names_a_stream(const char *name)
 {
     struct span path = span_of(name);
     return !strcmp(name, "-") || !strcmp(name, "/dev/stdin") ||
            span_starts_with(path, "/dev/fd/") || span_starts_with(path, "/proc/self/fd/");
 }
 
-/* Leaves out the file of a part that a merged input holds as well. */
-static bool leave_out(const struct load *load, const char *name)
+/* Inputs in memory, and those of several machines, can share a name. */
+static bool follows_namesake(const struct load *load, const struct task *task)
 {
-    struct task key = {.input = &(struct input){.path = name}};
-    struct task *task = bsearch(&key, load->tasks, load->count, sizeof key, compare_tasks);
-    if (!task || !task->is_part)
+    return task > load->tasks && task < load->tasks + load->count &&
+           !strcmp(task[-1].input->path, task->input->path);
+}
+
+/* Leaves out the last input that made a part which is there twice. */
+static bool leave_out(const struct load *load, const struct part_record *part)
+{
+    struct task key = {.input = &(struct input){.path = part->name}};
+    struct task *task = bsearch(&key, load->tasks, load->count, sizeof key, compare_names);
+    while (task && follows_namesake(load, task + 1))
+        task++;
+    while (task && !(task->is_part && task->fingerprint == part->fingerprint))
+        task = follows_namesake(load, task) ? task - 1 : NULL;
+    if (!task)
         return fail(load->error, PROFKIT_ERROR_MERGE,
-                    "%s is in two of the merged inputs and would count twice; leave one out", name);
+                    "%s is in two of the merged inputs and would count twice; leave one out",
+                    part->name);
     task->is_part = false;
     task->left_out = true;
     return true;
@@ -47,20 +57,20 @@ static bool leave_out(const struct load *load, const char *name)
 /* A part with the same name and figures as another is the same part. */
 static bool find_repeats(const struct load *load, const profkit_profile *profile, bool *found)
 {
-    size_t own_parts = 0;
+    size_t sure_parts = 0;
     for (size_t i = 0; i < load->count; i++)
-        own_parts += load->tasks[i].is_part;
+        sure_parts += load->tasks[i].is_part && !follows_namesake(load, &load->tasks[i]);
     *found = false;
-    if (load->count == 1 || own_parts == profile->parts.count)
+    if (load->count == 1 || sure_parts == profile->parts.count)
         return true;
 
     struct order parts;
     bool ok = pk_order_parts(&parts, profile) || fail_memory(load->error);
     for (size_t rank = 0; ok && rank < parts.count; rank++) {
-        const char *name = profile->parts.items[parts.ids[rank]].name;
-        if (parts.ranks[parts.ids[rank]] != rank && !names_a_stream(name)) {
+        const struct part_record *part = &profile->parts.items[parts.ids[rank]];
+        if (parts.ranks[parts.ids[rank]] != rank && !pk_names_a_stream(part->name)) {
             *found = true;
-            ok = leave_out(load, name);
+            ok = leave_out(load, part);
         }
     }
     pk_order_free(&parts);
@@ -73,8 +83,7 @@ static profkit_profile *load_once_each(const struct load *load)
     for (;;) {
         if (load->archive && !pk_archive_start(load->archive, load->error))
             return NULL;
-        profkit_profile *profile = pk_run_tasks(load->tasks, load->count, load->format,
-                                                &load->options, load->archive, load->error);
+        profkit_profile *profile = load->run(load);
         bool repeats = false;
         bool ok = profile && find_repeats(load, profile, &repeats);
         if (ok && !repeats)
@@ -95,7 +104,7 @@ static void notify(const struct load *load, const char *message)
 static bool report(const struct load *load)
 {
     size_t skipped = 0, repeats = 0, companions = 0;
-    const char *first_repeat = NULL;
+    const struct task *first_repeat = NULL;
     for (size_t i = 0; i < load->count; i++) {
         const struct task *task = &load->tasks[i];
         skipped += task->problem != NULL;
@@ -103,12 +112,14 @@ static bool report(const struct load *load)
         if (task->problem)
             notify(load, task->problem);
         else if (task->left_out && !repeats++)
-            first_repeat = task->input->path;
+            first_repeat = task;
     }
     if (repeats) {
         profkit_error notice;
-        pk_error_set(&notice, PROFKIT_OK,
-                     "%s is in a merged input already and counts once (%zu in all)", first_repeat,
+        pk_error_set(&notice, PROFKIT_OK, "%s %s and counts once (%zu in all)",
+                     first_repeat->input->path,
+                     follows_namesake(load, first_repeat) ? "is there twice with the same figures"
+                                                          : "is in a merged input already",
                      repeats);
         notify(load, notice.message);
     }
@@ -128,7 +139,8 @@ static bool check_selection(const struct load *load, const profkit_profile *prof
 static bool check_part_options(profkit_load_options *options, profkit_error *error)
 {
     options->keep_series |= options->group_parts != NULL;
-    options->filters.on_sum &= !options->keep_series && !options->keep_parts;
+    options->filters.on_sum &=
+        !options->keep_series && !options->prefer_series && !options->keep_parts;
     struct selection selection;
     if (options->keep_parts && options->group_parts)
         return fail(error, PROFKIT_ERROR_ARGUMENT,
@@ -151,18 +163,21 @@ static bool finish(const struct load *load, profkit_profile **profile)
     return ok && (!load->archive || pk_archive_finish(load->archive, *profile, load->error));
 }
 
-static bool prepare(struct load *load, const profkit_inputs *inputs,
-                    const profkit_load_options *given)
+bool pk_load_take_options(struct load *load, const profkit_load_options *given)
 {
     profkit_load_options *options = &load->options;
     if (!pk_options_copy(options, sizeof *options, given, load->error) ||
         !pk_path_rules_check(options->path_maps, options->path_map_count, load->error) ||
         !check_part_options(options, load->error))
         return false;
-    load->format = options->format ? pk_format_named(options->format, load->error) : NULL;
-    if (options->format && !load->format)
-        return false;
+    if (options->format)
+        load->format = pk_any_format_named(load->inputs, options->format, load->error);
+    return !options->format || load->format;
+}
 
+static bool make_tasks(struct load *load)
+{
+    const profkit_inputs *inputs = load->inputs;
     load->tasks = allocate(inputs->files.count, sizeof *load->tasks);
     if (!load->tasks)
         return fail_memory(load->error);
@@ -172,11 +187,9 @@ static bool prepare(struct load *load, const profkit_inputs *inputs,
     return pk_join_runs(load->tasks, load->count) || fail_memory(load->error);
 }
 
-profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_options *options,
-                              profkit_error *error)
+profkit_profile *pk_load(struct load load, const profkit_load_options *given)
 {
-    struct load load = {.error = error};
-    bool ok = prepare(&load, inputs, options);
+    bool ok = pk_load_take_options(&load, given) && make_tasks(&load);
     struct archive archive = {load.options.keep_parts, .lock = PTHREAD_MUTEX_INITIALIZER,
                               .changed = PTHREAD_COND_INITIALIZER};
     load.archive = archive.stream ? &archive : NULL;
@@ -189,6 +202,12 @@ profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_o
         free(load.tasks[i].problem);
     free(load.tasks);
     return profile;
+}
+
+profkit_profile *profkit_load(const profkit_inputs *inputs, const profkit_load_options *options,
+                              profkit_error *error)
+{
+    return pk_load((struct load){inputs, .error = error, .run = pk_run_tasks}, options);
 }
 
 const char *profkit_detect(const char *path)

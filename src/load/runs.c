@@ -41,7 +41,8 @@ struct run {
 
 struct runs {
     struct string_table prefixes;
-    ARRAY(struct run) list; /* by prefix */
+    struct pair_table keys; /* from site to prefix */
+    ARRAY(struct run) list; /* by key */
     bool out_of_memory;
 };
 
@@ -50,9 +51,11 @@ static struct run *run_of(struct runs *runs, const struct task *task, enum file_
 {
     struct span prefix = span_of(task->input->path);
     *kind = take_kind(&prefix);
-    if (*kind == FILE_OTHER || task->input->required)
+    if (*kind == FILE_OTHER || task->input->required || task->input->memory)
         return NULL;
     uint32_t id = pk_string_intern(&runs->prefixes, prefix.text, prefix.length);
+    if (id != NO_ID)
+        id = pair_intern(&runs->keys, (struct pair){task->input->site, id});
     if (id != NO_ID && array_extend(&runs->list, (size_t)id + 1))
         return &runs->list.items[id];
     runs->out_of_memory = true;
@@ -78,6 +81,7 @@ bool pk_join_runs(struct task *tasks, size_t count)
         }
     }
     pk_string_table_free(&runs.prefixes);
+    pk_pair_table_free(&runs.keys);
     free(runs.list.items);
     return !runs.out_of_memory;
 }

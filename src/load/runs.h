@@ -3,7 +3,7 @@
 #ifndef LOAD_RUNS_H
 #define LOAD_RUNS_H
 
-#include "load/workers.h"
+#include "load/load.h"
 
 /* Makes the other files of a run companions of its first. False when memory runs out. */
 bool pk_join_runs(struct task *tasks, size_t count);

@@ -57,7 +57,7 @@ def test_cmake_package(prefix, target):
 @plain_build_only
 def test_the_library_exports_what_the_headers_declare():
     symbols = output_of("nm", "-D", "--defined-only", "-j", BUILD / "libprofkit.so")
-    assert set(symbols.split()) == declared_functions()
+    assert set(re.findall(r"(\w+)@@PROFKIT_", symbols)) == declared_functions()
 
 
 def test_the_manual_has_every_function():
