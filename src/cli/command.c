@@ -97,7 +97,8 @@ void command_load(struct command *command)
     options.notice = on_notice;
     options.progress = isatty(STDERR_FILENO) ? progress_draw : NULL;
     options.context = &bar;
-    command->profile = profkit_load(command->inputs, &options, &command->error);
+    command->profile = (command->loader ? command->loader : profkit_load)(command->inputs, &options,
+                                                                          &command->error);
     progress_clear(&bar);
     command_check(command, command->profile);
     if (!command->compares)

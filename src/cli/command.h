@@ -102,6 +102,10 @@ struct command {
     profkit_graph_options view;
     profkit_compare_options comparison;
     bool compares;
+    /* Set by a command that spreads its loading over several processes. */
+    profkit_profile *(*loader)(const profkit_inputs *, const profkit_load_options *,
+                               profkit_error *);
+    bool ignores_stamp;
     profkit_error error;
 
     /* These last until the exit, which frees them faster than we could. */
