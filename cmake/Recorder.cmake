@@ -44,4 +44,4 @@ target_compile_options(profkit_record PRIVATE ${warnings})
 target_link_options(profkit_record PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 target_link_libraries(profkit_record PRIVATE $<TARGET_FILE:profkit_static> ${CUPTI_LIBRARY}
   $<$<BOOL:${have_LIBIBERTY}>:${LIBIBERTY_LINK_LIBRARIES}> ${ZLIB_LIBRARIES} m pthread)
-install(TARGETS profkit_record DESTINATION ${module_folder})
+install(TARGETS profkit_record DESTINATION ${module_folder} COMPONENT cuda)

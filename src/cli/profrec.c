@@ -61,8 +61,8 @@ static void inject_module(void)
     if (access(path, R_OK))
         snprintf(path, sizeof path, "%s/" PROFKIT_MODULE_FOLDER "/" RECORD_MODULE, folder);
     if (access(path, R_OK))
-        errx(EXIT_FAILURE,
-             "this profkit was built without CUPTI; install the CUDA Toolkit and build it again");
+        errx(EXIT_FAILURE, "this profkit has no CUPTI recorder: install the package profkit-cuda, "
+                           "or install the CUDA Toolkit and build it again");
     if (other && *other)
         errx(EXIT_FAILURE, "another profiler holds CUPTI: CUDA_INJECTION64_PATH is set already");
     if (!dlopen(path, RTLD_NOW))
