@@ -1,4 +1,4 @@
-/* A graph as a picture or a table. The caller checks the stream for write errors. */
+/* A graph as a picture, a table or a page. The caller checks the stream for write errors. */
 #ifndef PROFKIT_RENDER_H
 #define PROFKIT_RENDER_H
 
@@ -38,6 +38,14 @@ typedef struct profkit_table_options {
     const char *function; /* keep what this filter pattern matches; of parts, give its series */
 } profkit_table_options;
 
+typedef struct profkit_page_options {
+    size_t size;       /* sizeof this struct */
+    const char *title; /* NULL names the parts */
+    /* What the call graph draws. NULL is prof2html's default; the other views show everything. */
+    const profkit_prune_options *prune;
+    bool only_own_metrics; /* leave out the profile's metrics that the graph does not show */
+} profkit_page_options;
+
 /* `options` may be NULL. With a NULL `graph`, these only check the options. */
 PROFKIT_API bool profkit_render_picture(const profkit_graph *graph,
                                         const profkit_picture_options *options, FILE *stream,
@@ -45,6 +53,19 @@ PROFKIT_API bool profkit_render_picture(const profkit_graph *graph,
 PROFKIT_API bool profkit_render_table(const profkit_graph *graph,
                                       const profkit_table_options *options, FILE *stream,
                                       profkit_error *error);
+
+/*
+ * One HTML page that needs nothing else. The graph must not be pruned. Load with `prefer_series`
+ * for each function's cost over the parts.
+ */
+PROFKIT_API bool profkit_render_page(const profkit_graph *graph,
+                                     const profkit_page_options *options, FILE *stream,
+                                     profkit_error *error);
+/* The pruning that a page has by default. */
+#define PROFKIT_PAGE_PRUNING                                                        \
+    {                                                                               \
+        sizeof(profkit_prune_options), 0.5, 0.1, 200, NULL, NULL, false, 0, NULL, 0 \
+    }
 
 /* Lists the functions that a root or leaf pattern matches, with their figures if `detailed`. */
 PROFKIT_API bool profkit_render_names(const profkit_graph *graph, const char *pattern,

@@ -17,8 +17,6 @@ enum {
      * this many edges, labels are placed after the layout, and only where they say something.
      */
     MOST_LABELLED_EDGES = 60,
-    /* Past this many nodes, a cap on dot's effort saves more than the longer edges cost. */
-    LARGE_GRAPH = 500,
     SHORTEST_ROW = 4, /* of a group that has several */
 };
 
@@ -221,8 +219,7 @@ static void write_edge(struct drawing *drawing, uint32_t index)
     const struct layout *layout = &drawing->layout;
     const profkit_edge *edge = &graph->edges.items[index];
     double share = share_of(edge_weight(graph, edge), graph_total(graph));
-    bool hot = layout->nodes[edge->caller].hot_edge == index && !is_comparison(graph);
-    bool in_forest = layout->forest.way_in[edge->callee] == index;
+    bool hot = is_hot_edge(layout, graph, index);
     bool climbs = pk_edge_climbs(layout, graph, edge);
 
     uint32_t caller = layout->nodes[edge->caller].position;
@@ -238,10 +235,7 @@ static void write_edge(struct drawing *drawing, uint32_t index)
                        drawing->options->skew);
     write_color(dot, ", color=", hot ? 0 : shade.line);
     write_number(dot, ", penwidth=", lround(6 + 45 * sqrt(share)) + (hot ? 15 : 0), 1);
-    /* Heavier edges are drawn shorter and straighter. */
-    write_number(dot, ", weight=", hot ? 40 : 1 + (in_forest ? 3 : 0) + lround(10 * share), 0);
-    if (in_forest && layout->nodes[edge->callee].drop)
-        write_number(dot, ", minlen=", 1 + layout->nodes[edge->callee].drop, 0);
+    pk_text_append_edge_hints(dot, layout, graph, index);
     text_add(dot, climbs ? ", dir=back" : "");
     text_add(dot, edge->indirect ? ", style=dashed];\n" : "];\n");
 }

@@ -3,6 +3,7 @@
 #include "graph/change.h"
 #include "graph/names.h"
 #include "graph/quantity.h"
+#include "render/json_string.h"
 #include "render/table.h"
 
 struct json {
@@ -25,15 +26,7 @@ static void write_string(struct json *json, const char *before, const char *raw)
         return;
     }
     pk_text_append_printable(text_clear(&json->printable), raw);
-    text_add(json->out, "\"");
-    for (const char *at = text_string(&json->printable); *at;) {
-        size_t plain = strcspn(at, "\"\\");
-        pk_text_append(json->out, at, plain);
-        at += plain;
-        if (*at)
-            text_add(json->out, *at++ == '"' ? "\\\"" : "\\\\");
-    }
-    text_add(json->out, "\"");
+    text_add_json_string(json->out, text_string(&json->printable));
 }
 
 static void write_number(struct json *json, const char *before, int64_t value, unsigned decimals)

@@ -1,5 +1,7 @@
 #include "render/layout.h"
 
+#include "base/decimal.h"
+
 enum {
     WIDEST_FAN = 16,
     MOST_FAN_ROWS = 4,
@@ -79,4 +81,20 @@ bool pk_edge_climbs(const struct layout *layout, const profkit_graph *graph,
         return false;
     return callee->depth != caller->depth ? callee->depth < caller->depth
                                           : callee->position < caller->position;
+}
+
+void pk_text_append_edge_hints(struct text *dot, const struct layout *layout,
+                               const profkit_graph *graph, uint32_t index)
+{
+    const profkit_edge *edge = &graph->edges.items[index];
+    bool in_forest = layout->forest.way_in[edge->callee] == index;
+    int64_t tenths =
+        graph_total(graph) ? value_share(10, edge_weight(graph, edge), graph_total(graph)) : 0;
+    text_add(dot, ", weight=");
+    pk_text_append_decimal(dot, is_hot_edge(layout, graph, index) ? 40 : 1 + 3 * in_forest + tenths,
+                           0);
+    if (in_forest && layout->nodes[edge->callee].drop) {
+        text_add(dot, ", minlen=");
+        pk_text_append_decimal(dot, 1 + layout->nodes[edge->callee].drop, 0);
+    }
 }

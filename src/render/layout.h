@@ -2,7 +2,13 @@
 #ifndef RENDER_LAYOUT_H
 #define RENDER_LAYOUT_H
 
+#include "base/text.h"
 #include "graph/forest.h"
+
+enum {
+    /* Past this many nodes, a cap on dot's effort saves more than the longer edges cost. */
+    LARGE_GRAPH = 500
+};
 
 struct placement {
     uint32_t position; /* in the forest's order, in which nodes are declared */
@@ -27,5 +33,16 @@ void pk_layout_free(struct layout *layout);
  */
 bool pk_edge_climbs(const struct layout *layout, const profkit_graph *graph,
                     const profkit_edge *edge);
+
+/* Appends attributes that make heavier edges shorter and straighter. Each follows a comma. */
+void pk_text_append_edge_hints(struct text *dot, const struct layout *layout,
+                               const profkit_graph *graph, uint32_t index);
+
+static inline bool is_hot_edge(const struct layout *layout, const profkit_graph *graph,
+                               uint32_t index)
+{
+    return layout->nodes[graph->edges.items[index].caller].hot_edge == index &&
+           !is_comparison(graph);
+}
 
 #endif

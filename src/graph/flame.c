@@ -1,0 +1,292 @@
+/*
+ * The inverted tree can be the square of the stacks' size, so neither tree is ever built whole.
+ * Cursors walk the stacks level by level, and stop once their box is too light to be kept.
+ */
+#include "graph/flame.h"
+
+#include "graph/change.h"
+#include "graph/namesakes.h"
+
+enum {
+    DEEPEST = 2000,
+    /* Deep recursion that is weighed at every level would take quadratic time. */
+    STEPS_PER_FRAME = 16,
+    SPARE_STEPS = 20 << 20,
+};
+
+struct frame {
+    uint32_t node; /* NO_ID if the view lacks it */
+    uint32_t first_child, next_sibling;
+    int64_t total;
+};
+
+struct cursor {
+    uint32_t frame, layer;
+    uint32_t box; /* its frame's parent box; while a level is summed, its candidate */
+    int64_t value;
+};
+
+struct candidate {
+    struct flame_box box;
+    uint32_t id; /* in the order in which the cursors met them */
+};
+
+struct growth {
+    struct flame *flame;
+    const profkit_graph *graph;
+    enum flame_order order;
+    size_t most_boxes;
+    double factors[2];
+    double floor; /* no new box is kept that is not heavier */
+    struct frame *frames[2];
+    ARRAY(struct cursor) cursors, next;
+    ARRAY(struct candidate) candidates;
+};
+
+bool pk_graph_has_stacks(const profkit_graph *graph)
+{
+    for (size_t layer = 0; layer < layer_count(graph); layer++) {
+        const struct measure *measure = layer_of(graph, layer)->measure;
+        if (!measure || !measure->stacks.frames.count)
+            return false;
+    }
+    return true;
+}
+
+static const struct pair *links_of(const struct growth *growth, size_t layer)
+{
+    return layer_of(growth->graph, layer)->profile->stacks.pairs.items;
+}
+
+static int64_t self_of(const struct growth *growth, size_t layer, size_t frame)
+{
+    return stack_weight(&layer_of(growth->graph, layer)->measure->stacks, frame).value;
+}
+
+static double weight_of(const struct growth *growth, const struct flame_box *box)
+{
+    return MAX((double)box->value[0] * growth->factors[0],
+               (double)box->value[1] * growth->factors[1]);
+}
+
+/* By the function of a layer's profile: the graph's node that shows it. To be freed. */
+static uint32_t *find_nodes(const profkit_graph *graph, size_t layer)
+{
+    const profkit_graph *own = layer_of(graph, layer);
+    struct order order;
+    uint32_t *shown =
+        pk_order_functions(&order, own->profile) ? pk_join_namesakes(own->profile, &order) : NULL;
+    uint32_t *nodes = shown ? pk_no_ids(own->profile->functions.count) : NULL;
+    for (uint32_t node = 0; nodes && node < graph->nodes.count; node++)
+        if (node_in(graph, layer, node) != NO_ID)
+            nodes[own->nodes.items[node_in(graph, layer, node)].function] = node;
+    for (size_t function = 0; nodes && function < own->profile->functions.count; function++)
+        nodes[function] = nodes[shown[function]];
+    pk_order_free(&order);
+    free(shown);
+    return nodes;
+}
+
+/* Sums and links a layer's frames, and puts a cursor on each at which the tree starts. */
+static bool start_layer(struct growth *growth, uint32_t layer)
+{
+    const struct pair *links = links_of(growth, layer);
+    const size_t count = layer_of(growth->graph, layer)->profile->stacks.pairs.count;
+    uint32_t *nodes = find_nodes(growth->graph, layer);
+    struct frame *frames = growth->frames[layer] = allocate(count, sizeof *frames);
+    bool ok = nodes && frames;
+    for (size_t i = 0; ok && i < count; i++)
+        frames[i] = (struct frame){nodes[links[i].to], NO_ID, NO_ID, self_of(growth, layer, i)};
+    for (uint32_t i = (uint32_t)count; ok && i--;) {
+        if (!frames[i].total || frames[i].node == NO_ID)
+            continue;
+        uint32_t parent = links[i].from;
+        if (parent != NO_ID) {
+            frames[parent].total += frames[i].total;
+            frames[i].next_sibling = frames[parent].first_child;
+            frames[parent].first_child = i;
+        }
+        int64_t value = growth->order == BOTTOM_UP ? self_of(growth, layer, i)
+                        : parent == NO_ID          ? frames[i].total
+                                                   : 0;
+        growth->flame->boxes.items->value[layer] += value;
+        ok = !value || array_push(&growth->cursors, (struct cursor){i, layer, 0, value});
+    }
+    free(nodes);
+    return ok;
+}
+
+static int64_t ending_at(const struct growth *growth, const struct cursor *cursor)
+{
+    if (growth->order == TOP_DOWN)
+        return self_of(growth, cursor->layer, cursor->frame);
+    return links_of(growth, cursor->layer)[cursor->frame].from == NO_ID ? cursor->value : 0;
+}
+
+static bool sum_level(struct growth *growth)
+{
+    struct pair_table met = {0};
+    bool ok = true;
+    growth->candidates.count = 0;
+    for (size_t i = 0; ok && i < growth->cursors.count; i++) {
+        struct cursor *cursor = &growth->cursors.items[i];
+        struct pair key = {cursor->box, growth->frames[cursor->layer][cursor->frame].node};
+        cursor->box = pair_intern(&met, key);
+        ok = cursor->box != NO_ID &&
+             (cursor->box < growth->candidates.count ||
+              array_push(&growth->candidates,
+                         (struct candidate){{.parent = key.from, .node = key.to}, cursor->box}));
+        if (ok) {
+            struct flame_box *box = &growth->candidates.items[cursor->box].box;
+            box->value[cursor->layer] += cursor->value;
+            box->own[cursor->layer] += ending_at(growth, cursor);
+        }
+    }
+    pk_pair_table_free(&met);
+    return ok;
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct flame_box *a = left, *b = right;
+    return a->parent != b->parent ? COMPARE(a->parent, b->parent) : COMPARE(a->node, b->node);
+}
+
+/* Makes boxes of the heavy candidates. By candidate it returns the box or NO_ID, to be freed. */
+static uint32_t *admit(struct growth *growth)
+{
+    struct candidate *candidates = growth->candidates.items;
+    uint32_t *boxes = pk_no_ids(growth->candidates.count);
+    size_t count = 0;
+    for (size_t i = 0; i < growth->candidates.count; i++)
+        if (candidates[i].box.node != NO_ID &&
+            weight_of(growth, &candidates[i].box) > growth->floor)
+            candidates[count++] = candidates[i];
+    if (count)
+        qsort(candidates, count, sizeof *candidates, compare_candidates);
+    for (size_t i = 0; boxes && i < count; i++) {
+        boxes[candidates[i].id] = (uint32_t)growth->flame->boxes.count;
+        if (!array_push(&growth->flame->boxes, candidates[i].box)) {
+            free(boxes);
+            return NULL;
+        }
+    }
+    return boxes;
+}
+
+static bool step(struct growth *growth, struct cursor cursor)
+{
+    const struct frame *frames = growth->frames[cursor.layer];
+    if (growth->order == BOTTOM_UP) {
+        cursor.frame = links_of(growth, cursor.layer)[cursor.frame].from;
+        return cursor.frame == NO_ID || array_push(&growth->next, cursor);
+    }
+    bool ok = true;
+    for (uint32_t i = frames[cursor.frame].first_child; ok && i != NO_ID;
+         i = frames[i].next_sibling)
+        ok = array_push(&growth->next,
+                        (struct cursor){i, cursor.layer, cursor.box, frames[i].total});
+    return ok;
+}
+
+static bool add_level(struct growth *growth)
+{
+    uint32_t *boxes = sum_level(growth) ? admit(growth) : NULL;
+    bool ok = boxes;
+    growth->next.count = 0;
+    for (size_t i = 0; ok && i < growth->cursors.count; i++) {
+        struct cursor cursor = growth->cursors.items[i];
+        cursor.box = boxes[cursor.box];
+        ok = cursor.box == NO_ID || step(growth, cursor);
+    }
+    __typeof__(growth->cursors) used = growth->cursors;
+    growth->cursors = growth->next;
+    growth->next = used;
+    free(boxes);
+    return ok;
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)right, *(const double *)left);
+}
+
+/* Keeps the heaviest boxes, and of equals the first. No box outlasts its parent that way. */
+static bool thin_out(struct growth *growth)
+{
+    struct flame_box *boxes = growth->flame->boxes.items;
+    const size_t count = growth->flame->boxes.count;
+    double *weights = allocate(count, sizeof *weights);
+    uint32_t *ids = weights ? pk_no_ids(count) : NULL;
+    if (!ids) {
+        free(weights);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        weights[i] = weight_of(growth, &boxes[i]);
+    qsort(weights, count, sizeof *weights, heaviest_first);
+    growth->floor = weights[growth->most_boxes - 1];
+    size_t equals = 0, kept = 0;
+    for (size_t i = 0; i < growth->most_boxes; i++)
+        equals += weights[i] == growth->floor;
+    for (size_t i = 0; i < count; i++) {
+        double weight = weight_of(growth, &boxes[i]);
+        if (weight < growth->floor || (weight == growth->floor && !equals))
+            continue;
+        equals -= weight == growth->floor;
+        boxes[i].parent = i ? ids[boxes[i].parent] : NO_ID;
+        ids[i] = (uint32_t)kept;
+        boxes[kept++] = boxes[i];
+    }
+    growth->flame->boxes.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < growth->cursors.count; i++) {
+        struct cursor cursor = growth->cursors.items[i];
+        cursor.box = ids[cursor.box];
+        growth->cursors.items[kept] = cursor;
+        kept += cursor.box != NO_ID;
+    }
+    growth->cursors.count = kept;
+    free(weights);
+    free(ids);
+    return true;
+}
+
+static void count_omitted(struct flame *flame)
+{
+    for (size_t i = 0; i < flame->boxes.count; i++) {
+        struct flame_box *box = &flame->boxes.items[i];
+        for (size_t layer = 0; layer < 2; layer++) {
+            box->omitted[layer] = box->value[layer] - box->own[layer];
+            if (i)
+                flame->boxes.items[box->parent].omitted[layer] -= box->value[layer];
+        }
+    }
+}
+
+bool pk_flame_grow(struct flame *flame, const profkit_graph *graph, enum flame_order order,
+                   size_t most_boxes)
+{
+    struct growth growth = {flame, graph, order, most_boxes, .factors = {1, 1}};
+    bool ok = array_push(&flame->boxes, (struct flame_box){.parent = NO_ID, .node = NO_ID});
+    size_t allowed_steps = SPARE_STEPS;
+    for (uint32_t layer = 0; ok && layer < layer_count(graph); layer++) {
+        growth.factors[layer] = is_comparison(graph) ? pk_side_factor(graph, layer) : 1;
+        allowed_steps += STEPS_PER_FRAME * layer_of(graph, layer)->profile->stacks.pairs.count;
+        ok = start_layer(&growth, layer);
+    }
+    for (size_t depth = 0, steps = 0;
+         ok && growth.cursors.count && depth < DEEPEST && steps < allowed_steps; depth++) {
+        steps += growth.cursors.count;
+        ok = add_level(&growth) && (flame->boxes.count <= 2 * most_boxes || thin_out(&growth));
+    }
+    ok = ok && (flame->boxes.count <= most_boxes || thin_out(&growth));
+    if (ok)
+        count_omitted(flame);
+    free(growth.frames[0]);
+    free(growth.frames[1]);
+    free(growth.cursors.items);
+    free(growth.next.items);
+    free(growth.candidates.items);
+    return ok;
+}

@@ -1,0 +1,155 @@
+/*
+ * The call graph. Graphviz only places boxes of given sizes, and the page paints them: so no name
+ * passes through DOT or SVG, no font is loaded, and the drawing follows the page's theme.
+ */
+#include "render/graphviz.h"
+#include "render/layout.h"
+#include "render/page/page.h"
+
+#include <math.h>
+
+/* Sizes are in pixels, of which the page draws 72 to Graphviz's inch. */
+enum {
+    CARD_HEIGHT = 62,
+    NARROWEST_CARD = 150,
+    NARROWEST_CHANGE_CARD = 176,
+    WIDEST_CARD = 264,
+    CARD_PADDING = 26,
+    EDGES_PER_NODE = 4, /* of those that are allowed; more would take dot minutes */
+};
+
+#define LABEL_LETTER 7.4
+#define PLACE_LETTER 5.8
+#define LEAST_RAISED_THRESHOLD 0.1 /* percent */
+
+#ifdef PROFKIT_HAVE_GRAPHVIZ
+static const bool can_draw = true;
+#else
+static const bool can_draw = false;
+#endif
+
+static double card_width(const struct chapter *chapter, uint32_t function)
+{
+    const struct listing *listing = &chapter->catalogue->listings.items[function];
+    const struct string *strings = chapter->catalogue->strings.strings.items;
+    double words = fmax(strings[listing->label].length * LABEL_LETTER,
+                        strings[listing->place].length * PLACE_LETTER);
+    double least = is_comparison(chapter->graph) ? NARROWEST_CHANGE_CARD : NARROWEST_CARD;
+    return fmin(fmax(words + CARD_PADDING, least), WIDEST_CARD);
+}
+
+static void write_dot(struct text *dot, const struct chapter *chapter, const profkit_graph *graph,
+                      const struct layout *layout, const uint32_t *functions)
+{
+    const uint32_t *order = layout->forest.order, *start = graph->outgoing.start;
+    pk_text_printf(dot,
+                   "digraph { graph [nodesep=0.25, ranksep=0.6, mclimit=0.5%s%s];\n"
+                   "node [shape=box, fixedsize=true, label=\"\", height=%.3f];\n",
+                   graph->nodes.count > LARGE_GRAPH ? ", nslimit=5" : "",
+                   graph->edges.count ? "" : ", pack=16, packmode=\"array_it\"",
+                   CARD_HEIGHT / 72.0);
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        pk_text_printf(dot, "%u [width=%.3f];\n", order[i],
+                       card_width(chapter, functions[order[i]]) / 72);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        for (uint32_t index = start[order[i]]; index < start[order[i] + 1]; index++) {
+            const profkit_edge *edge = &graph->edges.items[index];
+            bool climbs = pk_edge_climbs(layout, graph, edge);
+            pk_text_printf(dot, "%u -> %u [dir=none", climbs ? edge->callee : edge->caller,
+                           climbs ? edge->caller : edge->callee);
+            pk_text_append_edge_hints(dot, layout, graph, index);
+            text_add(dot, "];\n");
+        }
+    }
+    text_add(dot, "}\n");
+}
+
+/* The lines of Graphviz's "plain" format, which has only numbers and keywords here. */
+static bool write_places(const struct chapter *chapter, const struct text *dot)
+{
+    char *plain = NULL;
+    size_t size = 0;
+    FILE *memory = dot->failed ? NULL : open_memstream(&plain, &size);
+    if (!memory)
+        return fail_memory(chapter->error);
+    bool ok = pk_graphviz_render(text_string(dot), "plain", memory, chapter->error);
+    ok = (!fclose(memory) || fail_memory(chapter->error)) && ok;
+    pk_json_open(chapter->json, "plain", "[");
+    for (char *rest = plain; ok && rest;)
+        pk_json_string(chapter->json, NULL, strsep(&rest, "\n"));
+    text_add(chapter->json, "]");
+    free(plain);
+    return ok;
+}
+
+static bool write_pruned(const struct chapter *chapter, const profkit_graph *graph)
+{
+    struct text *json = chapter->json, dot = {0};
+    struct layout layout = {0};
+    uint32_t *functions = pk_catalogue_functions(chapter->catalogue, graph);
+    bool ok = (functions && pk_layout(&layout, graph)) || fail_memory(chapter->error);
+    if (ok) {
+        const profkit_edge *edges = graph->edges.items;
+        const size_t count = graph->edges.count;
+        pk_json_open(json, "drawing", "{");
+        pk_page_figures(json, graph, functions);
+        pk_json_number(json, "nodeThreshold", graph->node_threshold);
+        pk_json_number(json, "edgeThreshold", graph->edge_threshold);
+        JSON_INTEGERS(json, "hotNodes", graph->nodes.count, layout.nodes[i].hot);
+        JSON_INTEGERS(json, "hotEdges", count, is_hot_edge(&layout, graph, (uint32_t)i));
+        JSON_INTEGERS(json, "indirect", count, edges[i].indirect);
+        JSON_INTEGERS(json, "reversed", count, pk_edge_climbs(&layout, graph, &edges[i]));
+        JSON_NUMBERS(json, "edgeShares", count,
+                     (double)edge_weight(graph, &edges[i]) / (double)MAX(graph_total(graph), 1));
+        write_dot(&dot, chapter, graph, &layout, functions);
+        ok = write_places(chapter, &dot);
+        text_add(json, "}");
+    }
+    text_free(&dot);
+    pk_layout_free(&layout);
+    free(functions);
+    return ok;
+}
+
+/* Where the nodes are limited, so are the edges: the threshold rises until they are few enough. */
+static profkit_graph *prune(const profkit_graph *graph, profkit_prune_options options,
+                            profkit_error *error)
+{
+    profkit_graph *pruned = profkit_graph_prune(graph, &options, error);
+    const size_t most_edges = options.max_nodes * EDGES_PER_NODE;
+    profkit_prune_options lighter = {sizeof lighter, .edge_threshold = options.edge_threshold};
+    while (pruned && most_edges && pruned->edges.count > most_edges &&
+           lighter.edge_threshold < 100) {
+        lighter.edge_threshold =
+            fmin(fmax(2 * lighter.edge_threshold, LEAST_RAISED_THRESHOLD), 100);
+        profkit_graph *crowded = pruned;
+        pruned = profkit_graph_prune(crowded, &lighter, error);
+        profkit_graph_free(crowded);
+    }
+    return pruned;
+}
+
+static bool has_api_calls(const profkit_graph *graph)
+{
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        if (node_function(graph, node)->kind == PROFKIT_KIND_API)
+            return true;
+    return false;
+}
+
+bool pk_page_drawing(const struct chapter *chapter, const profkit_prune_options *options)
+{
+    const profkit_graph *graph = chapter->graph;
+    if (!can_draw)
+        return true;
+    profkit_graph *split = NULL;
+    if (!is_comparison(graph) && graph->edges.count && has_api_calls(graph)) {
+        const profkit_graph_options view = {sizeof view, graph->metrics.items->name, true};
+        graph = split = profkit_graph_new_with(graph->profile, &view, chapter->error);
+    }
+    profkit_graph *pruned = graph ? prune(graph, *options, chapter->error) : NULL;
+    bool ok = pruned && write_pruned(chapter, pruned);
+    profkit_graph_free(pruned);
+    profkit_graph_free(split);
+    return ok;
+}

@@ -1,0 +1,46 @@
+#include "graph/flame.h"
+#include "render/page/page.h"
+
+enum {
+    MOST_BOXES = 60000
+};
+
+static bool write_flame(const struct chapter *chapter, const char *key, enum flame_order order)
+{
+    struct text *json = chapter->json;
+    struct flame flame = {0};
+    bool ok = pk_flame_grow(&flame, chapter->graph, order, MOST_BOXES);
+    const struct flame_box *boxes = flame.boxes.items;
+    const size_t count = ok ? flame.boxes.count : 0;
+    pk_json_open(json, key, "{");
+    /* The steps from one parent to the next are mostly 0 or 1, and take next to no room. */
+    JSON_INTEGERS(json, "parentSteps", count, i > 1 ? boxes[i].parent - boxes[i - 1].parent : 0);
+    JSON_INTEGERS(json, "nodes", count, i ? boxes[i].node : PROFKIT_UNKNOWN);
+    pk_json_open(json, "sides", "[");
+    for (size_t layer = 0; layer < layer_count(chapter->graph); layer++) {
+        const double factor = layer_factor(chapter->graph, layer);
+        pk_json_open(json, NULL, "{");
+        JSON_NUMBERS(json, "value", count, (double)boxes[i].value[layer] * factor);
+        JSON_NUMBERS(json, "own", count, (double)boxes[i].own[layer] * factor);
+        JSON_NUMBERS(json, "omitted", count, (double)boxes[i].omitted[layer] * factor);
+        text_add(json, "}");
+    }
+    text_add(json, "]}");
+    free(flame.boxes.items);
+    return ok || fail_memory(chapter->error);
+}
+
+bool pk_page_flames(const struct chapter *chapter)
+{
+    const profkit_graph *graph = chapter->graph;
+    if (!pk_graph_has_stacks(graph))
+        return true;
+    bool is_estimated = false;
+    for (size_t layer = 0; layer < layer_count(graph); layer++)
+        is_estimated |= layer_of(graph, layer)->measure->stacks.incomplete;
+    pk_json_open(chapter->json, "flames", "{");
+    pk_json_integer(chapter->json, "estimated", is_estimated);
+    bool ok = write_flame(chapter, "down", TOP_DOWN) && write_flame(chapter, "up", BOTTOM_UP);
+    text_add(chapter->json, "}");
+    return ok;
+}

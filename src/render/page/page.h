@@ -1,0 +1,37 @@
+/*
+ * A page is web/page.html with blocks of JSON after it: one for each metric, and a catalogue of
+ * what they share. web/types.d.ts describes both.
+ */
+#ifndef RENDER_PAGE_PAGE_H
+#define RENDER_PAGE_PAGE_H
+
+#include "graph/change.h"
+#include "render/page/catalogue.h"
+#include "render/page/columns.h"
+
+/* What cmake/EmbedPage.cmake makes of web/. */
+extern const unsigned char pk_page_template[];
+
+/* One metric, while it is written. */
+struct chapter {
+    const profkit_graph *graph; /* plain, or a comparison */
+    struct catalogue *catalogue;
+    struct text *json;
+    profkit_error *error;
+};
+
+/* Each adds members to the open object. A lack of memory may show only in the text's `failed`. */
+
+/* The nodes and edges of the chapter's graph, or of one that was pruned. */
+void pk_page_figures(struct text *json, const profkit_graph *graph, const uint32_t *functions);
+bool pk_page_drawing(const struct chapter *chapter, const profkit_prune_options *options);
+bool pk_page_flames(const struct chapter *chapter);
+bool pk_page_parts(const struct chapter *chapter);
+
+/* What makes a layer's values comparable with the other's. */
+static inline double layer_factor(const profkit_graph *graph, size_t layer)
+{
+    return is_comparison(graph) ? pk_side_factor(graph, (enum side)layer) : 1;
+}
+
+#endif

@@ -1,0 +1,217 @@
+/*
+ * Costs over the parts. Every function's cost in every part would not fit on a page, so the
+ * costliest get that, the next get means over stretches of parts, and the rest only their spread.
+ */
+#include "render/page/page.h"
+
+enum {
+    STACKED = 7, /* as many as colours can tell apart */
+    LEAST_EXACT_ROWS = 16,
+    EXACT_VALUES = 100000, /* of self costs, and as many of totals */
+    STRETCHES = 32,
+    MOST_STRETCHED_ROWS = 4000,
+    BATCH_VALUES = 4 << 20,
+};
+
+struct ranked {
+    double score;
+    uint32_t node;
+};
+
+/* The series of one side. */
+struct plan {
+    const struct chapter *chapter;
+    size_t layer, parts;
+    double factor;
+    ARRAY(size_t) nodes; /* of the chapter's graph, by row */
+    size_t exact_rows;
+};
+
+static int compare_ranked(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->node, b->node);
+}
+
+/* Those to be stacked come first, by self cost. To be freed. */
+static struct ranked *rank_nodes(const profkit_graph *graph)
+{
+    const size_t count = graph->nodes.count, stacked = MIN(count, STACKED);
+    struct ranked *ranked = allocate(count, sizeof *ranked);
+    if (!ranked)
+        return NULL;
+    for (uint32_t node = 0; node < count; node++)
+        ranked[node] = (struct ranked){(double)node_figures(graph, node)->self, node};
+    qsort(ranked, count, sizeof *ranked, compare_ranked);
+    /* Wrappers have large totals, and must not crowd out the functions that do the work. */
+    for (size_t i = stacked; i < count; i++)
+        ranked[i].score += (double)node_weight(graph, ranked[i].node) / 8;
+    qsort(ranked + stacked, count - stacked, sizeof *ranked, compare_ranked);
+    return ranked;
+}
+
+/* A part's figure is its own, so of all that makes sides comparable only the unit applies. */
+static double unit_factor(const profkit_graph *graph, size_t layer)
+{
+    bool per_part = is_comparison(graph) && pk_is_per_part(graph);
+    return layer_factor(graph, layer) *
+           (per_part ? (double)layer_of(graph, layer)->parts.count : 1);
+}
+
+static bool spread_of(const struct plan *plan, size_t node, profkit_spread spreads[2])
+{
+    const profkit_graph *graph = plan->chapter->graph;
+    return profkit_graph_spread(layer_of(graph, plan->layer), node_in(graph, plan->layer, node),
+                                &spreads[0], &spreads[1]);
+}
+
+static bool write_outliers(const struct plan *plan, const int64_t *values)
+{
+    struct text *json = plan->chapter->json;
+    bool *outliers = allocate(plan->parts, sizeof *outliers);
+    bool ok = (outliers || fail_memory(plan->chapter->error)) &&
+              profkit_find_outliers(values, plan->parts, outliers, plan->chapter->error);
+    pk_json_open(json, "outliers", "[");
+    for (size_t part = 0; ok && part < plan->parts; part++)
+        if (outliers[part])
+            pk_json_integer(json, NULL, (int64_t)part);
+    text_add(json, "]");
+    free(outliers);
+    return ok;
+}
+
+static double sum_stretch(const int64_t *values, size_t parts, size_t stretch)
+{
+    int64_t sum = 0;
+    for (size_t i = stretch * parts / STRETCHES; i < (stretch + 1) * parts / STRETCHES; i++)
+        sum += values[i];
+    return (double)sum;
+}
+
+static bool write_row(const struct plan *plan, const char *key, const int64_t *values, bool exact)
+{
+    struct text *json = plan->chapter->json;
+    pk_json_open(json, key, "{");
+    if (exact)
+        JSON_NUMBERS(json, "sums", plan->parts, (double)values[i] * plan->factor);
+    else
+        JSON_NUMBERS(json, "sums", STRETCHES, sum_stretch(values, plan->parts, i) * plan->factor);
+    bool ok = !exact || write_outliers(plan, values);
+    text_add(json, "}");
+    return ok;
+}
+
+static bool write_series(const struct plan *plan, const char *key, bool of_total)
+{
+    const struct chapter *chapter = plan->chapter;
+    const size_t batch = MIN(MAX(BATCH_VALUES / plan->parts, 1), plan->nodes.count);
+    int64_t *values = allocate(batch * plan->parts, sizeof *values);
+    size_t *own = allocate(batch, sizeof *own);
+    bool ok = (values && own) || fail_memory(chapter->error);
+    pk_json_open(chapter->json, key, "[");
+    for (size_t first = 0; ok && first < plan->nodes.count; first += batch) {
+        const size_t count = MIN(batch, plan->nodes.count - first);
+        for (size_t i = 0; i < count; i++)
+            own[i] = node_in(chapter->graph, plan->layer, plan->nodes.items[first + i]);
+        ok = profkit_graph_series(layer_of(chapter->graph, plan->layer), own, count, of_total,
+                                  values, chapter->error);
+        for (size_t i = 0; ok && i < count; i++)
+            ok = write_row(plan, NULL, values + i * plan->parts, first + i < plan->exact_rows);
+    }
+    text_add(chapter->json, "]");
+    free(values);
+    free(own);
+    return ok;
+}
+
+static bool choose_rows(struct plan *plan, const struct ranked *ranked)
+{
+    const profkit_graph *graph = plan->chapter->graph;
+    plan->exact_rows = MAX(EXACT_VALUES / plan->parts, LEAST_EXACT_ROWS);
+    if (plan->parts <= STRETCHES)
+        plan->exact_rows += MOST_STRETCHED_ROWS;
+    const size_t most = plan->exact_rows + (plan->parts > STRETCHES ? MOST_STRETCHED_ROWS : 0);
+    for (size_t i = 0; i < graph->nodes.count && plan->nodes.count < most; i++) {
+        profkit_spread spreads[2];
+        if (spread_of(plan, ranked[i].node, spreads) && !array_push(&plan->nodes, ranked[i].node))
+            return fail_memory(plan->chapter->error);
+    }
+    return true;
+}
+
+/* A row of four for each node: min, mean, max, and the name of the part that has the max. */
+static void write_spreads(const struct plan *plan, const char *key, bool of_total)
+{
+    const struct chapter *chapter = plan->chapter;
+    struct text *json = chapter->json;
+    pk_json_open(json, key, "[");
+    for (size_t node = 0; node < chapter->graph->nodes.count; node++) {
+        profkit_spread spreads[2], *spread = &spreads[of_total];
+        if (!spread_of(plan, node, spreads))
+            *spread = (profkit_spread){PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, .mean = -1};
+        pk_json_number(json, NULL, (double)spread->min * plan->factor);
+        pk_json_number(json, NULL, spread->mean * plan->factor);
+        pk_json_number(json, NULL, (double)spread->max * plan->factor);
+        pk_json_integer(json, NULL,
+                        spread->max_part ? pk_catalogue_string(chapter->catalogue, spread->max_part)
+                                         : PROFKIT_UNKNOWN);
+    }
+    text_add(json, "]");
+}
+
+static bool write_side(const struct chapter *chapter, size_t layer, const struct ranked *ranked)
+{
+    const profkit_graph *own = layer_of(chapter->graph, layer);
+    struct plan plan = {chapter, layer, own->parts.count,
+                        .factor = unit_factor(chapter->graph, layer)};
+    struct text *json = chapter->json;
+    int64_t *totals = allocate(plan.parts, sizeof *totals);
+    if (!totals)
+        return fail_memory(chapter->error);
+    for (size_t part = 0; part < plan.parts; part++)
+        totals[part] = own->parts.items[part].total;
+    pk_json_open(json, NULL, "{");
+    JSON_INTEGERS(json, "names", plan.parts,
+                  pk_catalogue_string(chapter->catalogue, own->parts.items[i].name));
+    write_spreads(&plan, "selfSpreads", false);
+    write_spreads(&plan, "totalSpreads", true);
+    bool ok = write_row(&plan, "whole", totals, true) &&
+              (!own->profile->keeps_series || choose_rows(&plan, ranked)) &&
+              write_series(&plan, "self", false) && write_series(&plan, "total", true);
+    JSON_INTEGERS(json, "nodes", plan.nodes.count, plan.nodes.items[i]);
+    text_add(json, "}");
+    free(totals);
+    free(plan.nodes.items);
+    return ok;
+}
+
+static bool has_parts(const profkit_graph *graph)
+{
+    bool has_several = false;
+    for (size_t layer = 0; layer < layer_count(graph); layer++) {
+        const profkit_graph *own = layer_of(graph, layer);
+        if (!own->parts.count || own->parts.items->total == PROFKIT_UNKNOWN)
+            return false;
+        has_several |= own->parts.count > 1;
+    }
+    return has_several;
+}
+
+bool pk_page_parts(const struct chapter *chapter)
+{
+    const profkit_graph *graph = chapter->graph;
+    if (!has_parts(graph))
+        return true;
+    struct ranked *ranked = rank_nodes(graph);
+    if (!ranked)
+        return fail_memory(chapter->error);
+    pk_json_open(chapter->json, "parts", "{");
+    JSON_INTEGERS(chapter->json, "stacked", MIN(graph->nodes.count, STACKED), ranked[i].node);
+    pk_json_open(chapter->json, "sides", "[");
+    bool ok = true;
+    for (size_t layer = 0; ok && layer < layer_count(graph); layer++)
+        ok = write_side(chapter, layer, ranked);
+    text_add(chapter->json, "]}");
+    free(ranked);
+    return ok;
+}

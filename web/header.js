@@ -1,0 +1,77 @@
+// What the page is about, and the controls that hold for every view.
+import { fill, html } from "./dom.js";
+import { NEW, OLD } from "./metric.js";
+import { formatCount, formatGrowth } from "./quantity.js";
+import { isDarkTheme } from "./theme.js";
+import { iconButton, statusBadge } from "./widgets.js";
+/** @import { App } from "./app.js" */
+/** @import { Metric } from "./metric.js" */
+/** @import { Report } from "./report.js" */
+
+/** @param {Report} report */
+function titleOf({ catalogue, strings }) {
+  const { firstPart, parts } = catalogue.metrics[0].sides[NEW];
+  const more = parts > 1 ? ` and ${formatCount(parts - 1, "other part")}` : "";
+  return strings[catalogue.title] || strings[firstPart] + more || "Profile";
+}
+
+/** @param {Metric} metric */
+function describeWhole(metric) {
+  const { sides, status, perPart } = metric.summary;
+  const [now, old] = [sides[NEW], sides[OLD]];
+  const functions = formatCount(metric.nodeCount, "function");
+  if (metric.isGauge) return [`Means of ${metric.name}`, functions];
+  const total = html("b", "", metric.quantity(now.total));
+  if (!status) {
+    const samples = now.samples > 0 && formatCount(now.samples, "sample");
+    const whole = html("span", "", total, ` ${metric.name}`);
+    return [whole, samples, now.parts > 1 && formatCount(now.parts, "part"), functions];
+  }
+  const change = `${metric.change(old.total, now.total)} ${formatGrowth(old.total, now.total)}`;
+  const unit = ` ${metric.name}${perPart ? " per part" : ""}`;
+  return [
+    html("span", "", html("b", "", metric.quantity(old.total)), " → ", total, unit),
+    html("span", "", html("b", status, change), " ", statusBadge(status)),
+    `${perPart ? `${old.parts} → ` : ""}${formatCount(now.parts, "part")}`,
+    functions,
+  ];
+}
+
+/** @param {App} app */
+function metricSwitch(app) {
+  const names = app.report.metricNames;
+  const select = html("select", { "aria-label": "Metric" });
+  for (const name of names) select.append(html("option", "", name));
+  select.addEventListener("change", () =>
+    app.go({ metric: names[select.selectedIndex], camera: "", zoom: "", range: "" }),
+  );
+  return select;
+}
+
+/**
+ * @param {App} app
+ * @param {() => void} showHelp
+ * @returns {View}
+ */
+export function createHeader(app, showHelp) {
+  const title = (document.title = titleOf(app.report));
+  const facts = html("p", "facts");
+  const select = metricSwitch(app);
+  const switchTheme = () => app.adjust({ theme: isDarkTheme() ? "light" : "dark" });
+  const element = html(
+    "header",
+    "masthead",
+    html("div", "about", html("h1", { title }, title), facts),
+    app.report.metricNames.length > 1 &&
+      html("label", "metric", html("span", "", "Metric"), select),
+    iconButton("theme", "Switch between light and dark", switchTheme),
+    iconButton("help", "Keys", showHelp),
+  );
+  return {
+    element,
+    update() {
+      fill(facts, ...describeWhole(app.metric).map((fact) => fact && html("span", "", fact)));
+      select.selectedIndex = app.report.metricNames.indexOf(app.metric.name);
+    },
+  };
+}

@@ -1,0 +1,78 @@
+// What the inspector shows while nothing is selected.
+import { html } from "./dom.js";
+import { estimateMark, growthOf, NEW, OLD } from "./metric.js";
+import { functionRow } from "./relatives.js";
+/** @import { App } from "./app.js" */
+
+const OVERVIEW_ROWS = 12;
+
+/** @param {App} app */
+function costliest(app) {
+  const { metric } = app;
+  const side = metric.chapter.sides[NEW];
+  const nodes = metric.best((node) => side.self[node], OVERVIEW_ROWS);
+  return nodes.map((node) =>
+    functionRow(app, node, {
+      value: metric.cost(side, node, "self"),
+      detail: metric.percent(side.self[node]),
+      share: side.self[node] / side.self[nodes[0]],
+    }),
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {NonNullable<Figures["changes"]>} changes
+ */
+function mostChanged(app, changes) {
+  const { metric } = app;
+  const { sides } = metric.chapter;
+  /** @param {number} node */
+  const size = (node) => changes.wanted[node] * Math.abs(growthOf(metric.chapter, node, "self"));
+  const nodes = metric.best(size, OVERVIEW_ROWS);
+  return nodes.map((node) => {
+    const mark = sides.some((side) => estimateMark(side, node, "self")) ? "~" : "";
+    const both = [OLD, NEW].map((side) => metric.cost(sides[side], node, "self")).join(" → ");
+    return functionRow(app, node, {
+      value: mark + metric.difference(growthOf(metric.chapter, node, "self")),
+      detail: changes.self[node] === "noise" ? `noise · ${both}` : both,
+      share: size(node) / size(nodes[0]),
+      tone: changes.self[node],
+    });
+  });
+}
+
+/** @param {App} app */
+function runNotes({ report, metric }) {
+  return report.catalogue.sides.flatMap(({ labels, warnings }, side) => {
+    const prefix = metric.isComparison ? ["New run: ", "Old run: "][side] : "";
+    const chips = labels.map((id) => html("span", "chip", report.strings[id]));
+    const cautions = [metric.summary.sides[side].warning, ...warnings]
+      .filter((id) => report.strings[id])
+      .map((id) => html("p", "caution", prefix + report.strings[id]));
+    return [
+      chips.length > 0 && html("p", "chips", prefix, ...chips),
+      cautions.length > 0 &&
+        html(
+          "details",
+          "",
+          html("summary", "", `${prefix}Warnings (${cautions.length})`),
+          ...cautions,
+        ),
+    ];
+  });
+}
+
+/** @param {App} app */
+export function overview(app) {
+  const { changes } = app.metric.chapter;
+  const rows = changes ? mostChanged(app, changes) : costliest(app);
+  const cost = app.metric.isGauge ? "mean" : "self cost";
+  const heading = changes ? `Largest changes in ${cost}` : `Highest ${cost}`;
+  return [
+    ...runNotes(app),
+    html("h3", "", heading),
+    ...rows,
+    !rows.length && html("p", "quiet", "None"),
+  ];
+}
