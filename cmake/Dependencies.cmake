@@ -13,8 +13,8 @@ if(NOT XXHASH_INCLUDE_DIR)
 endif()
 
 set(private_includes ${ZLIB_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
-set(private_libraries ${ZLIB_LIBRARIES} m pthread)
-set(private_link_flags -lz -lm -pthread)
+set(private_libraries ${ZLIB_LIBRARIES} m pthread ${CMAKE_DL_LIBS})
+set(private_link_flags -lz -lm -pthread -ldl)
 set(command_libraries)
 set(features)
 
@@ -61,6 +61,8 @@ if(PKG_CONFIG_FOUND)
   pkg_check_modules(ZSTD QUIET libzstd)
   pkg_check_modules(YAJL QUIET yajl)
   pkg_check_modules(SQLITE QUIET sqlite3>=3.36)
+  pkg_check_modules(EXPAT QUIET expat)
+  pkg_check_modules(MINIZIP QUIET minizip)
 endif()
 
 # For libraries without a pkg-config file.
@@ -91,8 +93,11 @@ use_if_found(GRAPHVIZ "PDF, SVG and PNG through Graphviz (libgraphviz-dev)")
 use_if_found(LIBDW "perf.data through elfutils (libdw-dev)" formats/perf/data src/symbols/binary)
 use_if_found(ZSTD "zstd input and compressed perf.data (libzstd-dev)")
 use_if_found(LIBIBERTY "C++ and Rust names (libiberty-dev)")
-use_if_found(YAJL "PyTorch and Chrome traces (libyajl-dev)" formats/gpu/chrome src/base/json)
+use_if_found(YAJL "PyTorch traces and other JSON (libyajl-dev)"
+  formats/json formats/gpu/chrome src/base/json)
 use_if_found(SQLITE "Nsight Systems, nvprof and rocpd databases (libsqlite3-dev)"
   formats/gpu/sqlite)
 use_if_found(LIBCSV "the tables of GPU tools (libcsv-dev)")
+use_if_found(EXPAT "Sysprof's XML (libexpat1-dev)")
+use_if_found(MINIZIP "Very Sleepy's captures (libminizip-dev)")
 list(APPEND command_libraries ${ZLIB_LIBRARIES} m pthread)

@@ -7,6 +7,9 @@
 
 #include <profkit/load.h>
 
+/* The function that holds what a report's rows leave of its total. */
+#define REPORT_REST "[not in the report]"
+
 /* What a reader keeps from one file of a thread to the next. */
 struct reader_cache {
     void *data;
@@ -39,13 +42,38 @@ typedef bool recogniser(struct source *source);
 /* On failure the source's error is set. */
 typedef bool format_reader(const struct reading *reading);
 
-recogniser pk_merged_recognise, pk_pstats_recognise, pk_perf_recognise, pk_collapse_recognise;
-recogniser pk_archive_recognise, pk_chrome_recognise, pk_gpu_sqlite_recognise,
-    pk_gpu_table_recognise;
-recogniser pk_cupti_text_recognise, pk_timemory_recognise, pk_closed_report_recognise;
-format_reader pk_chrome_read, pk_gpu_sqlite_read, pk_gpu_table_read;
-format_reader pk_cupti_text_read, pk_timemory_read, pk_closed_report_read;
-format_reader pk_archive_read, pk_merged_read, pk_pstats_read, pk_perf_read, pk_collapse_read;
+#define DECLARE_FORMAT(name)          \
+    recogniser pk_##name##_recognise; \
+    format_reader pk_##name##_read
+
+DECLARE_FORMAT(archive);
+DECLARE_FORMAT(axe);
+DECLARE_FORMAT(callchains);
+DECLARE_FORMAT(callgrind);
+DECLARE_FORMAT(chrome);
+DECLARE_FORMAT(closed_report);
+DECLARE_FORMAT(collapse);
+DECLARE_FORMAT(cpuprofile);
+DECLARE_FORMAT(cupti_text);
+DECLARE_FORMAT(dtrace);
+DECLARE_FORMAT(gprof);
+DECLARE_FORMAT(gpu_sqlite);
+DECLARE_FORMAT(gpu_table);
+DECLARE_FORMAT(hprof);
+DECLARE_FORMAT(merged);
+DECLARE_FORMAT(oprofile);
+DECLARE_FORMAT(perf);
+DECLARE_FORMAT(pprof);
+DECLARE_FORMAT(pstats);
+DECLARE_FORMAT(sleepy);
+DECLARE_FORMAT(speedscope);
+DECLARE_FORMAT(sysprof);
+DECLARE_FORMAT(timemory);
+DECLARE_FORMAT(xperf);
+
+/* For a file of several parts: commits the one that is drafted. On failure the source has failed.
+ */
+bool pk_commit_as(const struct reading *reading, const struct text *name);
 
 struct format {
     const char *name; /* gprof2dot's, where it has one */

@@ -1,7 +1,7 @@
 /* Telling GPU tools' files apart. This is built even where the library for one is missing. */
 #include "formats/gpu/gpu.h"
 
-#include "base/scan.h"
+#include "formats/text/lines.h"
 
 bool pk_finish_trace(const struct reading *reading, struct trace *trace, bool expects_kernels)
 {
@@ -12,32 +12,14 @@ bool pk_finish_trace(const struct reading *reading, struct trace *trace, bool ex
     return !reading->source->failed;
 }
 
-static bool is_json_space(char byte)
-{
-    return is_blank(byte) || byte == '\n' || byte == '\r';
-}
-
-const char *pk_find_trace_json(struct span head)
-{
-    take_prefix(&head, "\xef\xbb\xbf");
-    for (; head.length; take_line(&head)) {
-        take_while(&head, is_json_space);
-        struct span rest = head;
-        bool is_list = take_prefix(&rest, "[");
-        take_while(&rest, is_json_space);
-        if (take_prefix(&rest, "{") && (take_while(&rest, is_json_space), take_prefix(&rest, "\"")))
-            return span_find(head, is_list ? "\"ph\"" : "\"traceEvents\"") ||
-                           (!is_list && span_starts_with(rest, "schemaVersion\""))
-                       ? head.text
-                       : NULL;
-    }
-    return NULL;
-}
-
 bool pk_chrome_recognise(struct source *source)
 {
     struct span head = source_peek(source);
-    return span_has(head, '"') && pk_find_trace_json(head);
+    struct span json = span_has(head, '"') ? pk_find_json(head) : NO_TEXT, rest = json;
+    if (span_starts_with(json, "["))
+        return span_find(json, "\"ph\"");
+    take_until(&rest, "\"");
+    return span_starts_with(rest, "schemaVersion\"") || span_find(json, "\"traceEvents\"");
 }
 
 bool pk_gpu_sqlite_recognise(struct source *source)

@@ -10,7 +10,4 @@
  * failed. */
 bool pk_finish_trace(const struct reading *reading, struct trace *trace, bool expects_kernels);
 
-/* Where a trace's JSON starts, after anything that a program printed; or NULL. */
-const char *pk_find_trace_json(struct span head);
-
 #endif

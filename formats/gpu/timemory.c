@@ -2,7 +2,7 @@
  */
 #include "base/scan.h"
 #include "formats/gpu/gpu.h"
-#include "formats/gpu/quantities.h"
+#include "formats/text/quantities.h"
 
 /* Labels hold bars, so cells are counted from the right. */
 enum column {

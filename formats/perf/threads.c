@@ -60,10 +60,7 @@ bool pk_commit_thread(const struct reading *reading, const struct thread *thread
     pk_text_printf(&name, "%s:%" PRId64, reading->name, thread->tid);
     if (thread->command.length)
         pk_text_printf(&name, " %.*s", (int)thread->command.length, thread->command.text);
-    if (name.failed)
-        pk_source_fail_memory(source);
-    else if (!profkit_part_commit(reading->part, text_string(&name), source->error))
-        source->failed = true;
+    pk_commit_as(reading, &name);
     text_free(&name);
     return !source->failed;
 }

@@ -298,7 +298,6 @@ bool pk_archive_read(const struct reading *reading)
     if (version != ARCHIVE_VERSION)
         return pk_source_fail(source, "format version %u needs a newer profkit", version);
     struct unpacker unpacker = {.source = source, .part = reading->part};
-    const size_t parts_before = reading->part->profile->parts.count;
     bool ok = pk_source_skip(source, ARCHIVE_MAGIC_BYTES + 1);
     while (ok && !unpacker.has_ended)
         ok = read_block(&unpacker);
@@ -306,10 +305,6 @@ bool pk_archive_read(const struct reading *reading)
         pk_source_fail(source, "offset %" PRIu64 ": the merged file has more after it",
                        source_offset(source));
     ok = ok && !source->failed;
-    /* What has been added cannot be taken back, so the file cannot be skipped. */
-    if (!ok && source->error && source->error->status == PROFKIT_ERROR_INPUT &&
-        reading->part->profile->parts.count > parts_before)
-        source->error->status = PROFKIT_ERROR_MERGE;
     free(unpacker.inflated.items);
     free(unpacker.functions.items);
     free(unpacker.entries.items);

@@ -1,4 +1,5 @@
 /* Packing drafted parts into blocks. archive_read.c is its mirror. */
+#include "base/varint.h"
 #include "formats/profkit/archive.h"
 #include "formats/profkit/merged.h"
 
@@ -6,27 +7,13 @@
 
 enum {
     FULL_BLOCK_BYTES = 8 << 20,
-    LONGEST_VARINT = 10,
 };
 
-static inline void put(struct text *bytes, uint64_t value)
-{
-    if (UNLIKELY(!array_reserve(&bytes->bytes, bytes->bytes.count + LONGEST_VARINT))) {
-        bytes->failed = true;
-        return;
-    }
-    char *start = bytes->bytes.items, *at = start + bytes->bytes.count;
-    for (; value >= 0x80; value >>= 7)
-        *at++ = (char)(value | 0x80);
-    *at++ = (char)value;
-    bytes->bytes.count = (size_t)(at - start);
-}
-
-/* The same without a loop, whose end could not be predicted for figures. */
+/* put_varint without a loop, whose end could not be predicted for figures. */
 static inline void put_any(struct text *bytes, uint64_t value)
 {
     if (UNLIKELY(value >> 56 || bytes->bytes.capacity - bytes->bytes.count < sizeof value)) {
-        put(bytes, value);
+        put_varint(bytes, value);
         return;
     }
     unsigned more = (unsigned)(63 - __builtin_clzll(value | 1)) / 7;
@@ -40,12 +27,12 @@ static inline void put_any(struct text *bytes, uint64_t value)
 
 static inline void put_value(struct text *bytes, int64_t value)
 {
-    put(bytes, (uint64_t)value + 1);
+    put_varint(bytes, (uint64_t)value + 1);
 }
 
 static void put_text(struct text *bytes, const char *text)
 {
-    put(bytes, strlen(text));
+    put_varint(bytes, strlen(text));
     text_add(bytes, text);
 }
 
@@ -55,15 +42,15 @@ static void put_function(struct packer *packer, const profkit_profile *profile, 
     bool is_new = !packer->numbers.items[id];
     if (is_new)
         packer->numbers.items[id] = ++packer->function_count;
-    put(&packer->shape, packer->numbers.items[id] - 1);
+    put_varint(&packer->shape, packer->numbers.items[id] - 1);
     if (!is_new)
         return;
     profkit_function function = pk_describe_function(profile, id);
     put_text(&packer->shape, function.name);
     put_text(&packer->shape, function.file);
     put_text(&packer->shape, function.module);
-    put(&packer->shape, (uint32_t)function.line);
-    put(&packer->shape, function.kind);
+    put_varint(&packer->shape, (uint32_t)function.line);
+    put_varint(&packer->shape, function.kind);
 }
 
 /* NO_ID when memory runs out. */
@@ -94,10 +81,11 @@ ALWAYS_INLINE void put_entry(struct packer *packer, const profkit_profile *profi
         tag |= figures->calls == figures->primitive_calls && entry->samples == figures->samples
                    ? TAG_CALLS
                    : TAG_COUNTS;
-    put(&packer->shape, tag | (jumps ? TAG_JUMP : 0) | (figures->estimated ? TAG_ESTIMATED : 0) |
-                            (figures->total == figures->self ? TAG_LEAF : 0));
+    put_varint(&packer->shape, tag | (jumps ? TAG_JUMP : 0) |
+                                   (figures->estimated ? TAG_ESTIMATED : 0) |
+                                   (figures->total == figures->self ? TAG_LEAF : 0));
     if (UNLIKELY(jumps)) {
-        put(&packer->shape, id);
+        put_varint(&packer->shape, id);
         if (id == known && ends.from != NO_ID)
             put_function(packer, profile, ends.from);
         if (id == known)
@@ -121,7 +109,7 @@ static void put_tables(struct packer *packer, const profkit_profile *profile,
                        const struct draft *draft)
 {
     struct inflow *inflows = packer->inflows.items;
-    put(&packer->shape, draft->arcs.count);
+    put_varint(&packer->shape, draft->arcs.count);
     for (size_t i = 0; i < draft->arcs.count; i++) {
         const struct draft_arc *arc = &draft->arcs.items[i];
         uint64_t self = (uint64_t)arc->figures.self, total = (uint64_t)arc->figures.total;
@@ -131,7 +119,7 @@ static void put_tables(struct packer *packer, const profkit_profile *profile,
             put_any(&packer->times, total - self);
         inflow_add(&inflows[arc->ends.to], &arc->figures);
     }
-    put(&packer->shape, draft->functions.count);
+    put_varint(&packer->shape, draft->functions.count);
     for (size_t i = 0; i < draft->functions.count; i++) {
         const struct draft_function *entry = &draft->functions.items[i];
         uint64_t self = zigzag((uint64_t)entry->figures.self - inflows[entry->function].self);
@@ -158,22 +146,22 @@ static void put_draft(struct packer *packer, const profkit_profile *profile,
     const struct stack_weights *stacks = &draft->stacks;
     put_text(shape, profile_string(profile, draft->name));
     put_text(shape, profile_string(profile, draft->unit));
-    put(shape, draft->decimals);
+    put_varint(shape, draft->decimals);
     put_value(shape, draft->samples.count);
-    put(shape, draft->traits << 1 | draft->samples.rounded);
+    put_varint(shape, draft->traits << 1 | draft->samples.rounded);
     put_tables(packer, profile, draft);
-    put(shape, draft->ranges.count);
+    put_varint(shape, draft->ranges.count);
     for (size_t i = 0; i < draft->ranges.count; i++) {
         put_function(packer, profile, draft->ranges.items[i].function);
         put_value(shape, draft->ranges.items[i].range.min);
         put_value(shape, draft->ranges.items[i].range.max);
     }
-    put(shape, stack_flags(stacks));
-    put(shape, stacks->frames.count);
+    put_varint(shape, stack_flags(stacks));
+    put_varint(shape, stacks->frames.count);
     for (size_t frame = 0; frame < stacks->frames.count; frame++) {
-        put(shape, (uint64_t)stacks->frames.items[frame].value);
-        put(shape, (uint64_t)stacks->frames.items[frame].calls);
-        put(shape, (uint64_t)stacks->frames.items[frame].samples);
+        put_varint(shape, (uint64_t)stacks->frames.items[frame].value);
+        put_varint(shape, (uint64_t)stacks->frames.items[frame].calls);
+        put_varint(shape, (uint64_t)stacks->frames.items[frame].samples);
     }
 }
 
@@ -199,18 +187,18 @@ bool pk_pack(struct packer *packer, const profkit_part *part, const char *name,
     if (!array_extend(&packer->numbers, profile->functions.count) ||
         !array_extend(&packer->inflows, profile->functions.count))
         return fail_memory(error);
-    put(shape, RECORD_PART);
+    put_varint(shape, RECORD_PART);
     put_text(shape, name);
-    put(shape, part->origins);
-    put(shape, part->warnings.count);
+    put_varint(shape, part->origins);
+    put_varint(shape, part->warnings.count);
     for (size_t i = 0; i < part->warnings.count; i++)
         put_text(shape, profile_string(profile, part->warnings.items[i]));
-    put(shape, part->stacks.pairs.count);
+    put_varint(shape, part->stacks.pairs.count);
     for (uint32_t frame = 0; frame < part->stacks.pairs.count; frame++) {
-        put(shape, frame - (part->stacks.pairs.items[frame].from + 1));
+        put_varint(shape, frame - (part->stacks.pairs.items[frame].from + 1));
         put_function(packer, profile, part->stacks.pairs.items[frame].to);
     }
-    put(shape, part->metric_count);
+    put_varint(shape, part->metric_count);
     for (size_t i = 0; i < part->metric_count; i++)
         put_draft(packer, profile, &part->drafts.items[i]);
     return shape->bytes.count + packer->times.bytes.count < FULL_BLOCK_BYTES ||
@@ -230,10 +218,10 @@ bool pk_archive_finish(struct archive *archive, const profkit_profile *profile,
 {
     struct packer packer = {archive, .turn = archive->turn};
     for (size_t i = 0; i < profile->labels.count; i++) {
-        put(&packer.shape, RECORD_LABEL);
+        put_varint(&packer.shape, RECORD_LABEL);
         put_text(&packer.shape, profkit_profile_label(profile, i));
     }
-    put(&packer.shape, RECORD_END);
+    put_varint(&packer.shape, RECORD_END);
     bool ok = end_block(&packer, error);
     pk_packer_free(&packer);
     return ok;

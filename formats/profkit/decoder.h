@@ -3,6 +3,7 @@
 #define FORMATS_PROFKIT_DECODER_H
 
 #include "base/source.h"
+#include "base/varint.h"
 
 #include <inttypes.h>
 #include <profkit/profile.h>
@@ -32,16 +33,12 @@ static inline bool require_memory(struct decoder *decoder, bool allocated)
 
 static inline uint64_t read_varint(struct decoder *decoder)
 {
-    uint64_t value = 0;
-    const uint8_t *at = decoder->at;
-    for (unsigned shift = 0; shift < 64 && at < decoder->end; shift += 7) {
-        value |= (uint64_t)(*at & 0x7f) << shift;
-        if (*at++ < 0x80) {
-            decoder->at = at;
-            return value;
-        }
-    }
-    return require(decoder, false);
+    struct span rest = span_between((const char *)decoder->at, (const char *)decoder->end);
+    uint64_t value;
+    if (!take_varint(&rest, &value))
+        return require(decoder, false);
+    decoder->at = (const uint8_t *)rest.text;
+    return value;
 }
 
 static inline uint64_t read_below(struct decoder *decoder, uint64_t limit)

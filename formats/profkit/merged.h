@@ -3,6 +3,7 @@
 #define FORMATS_PROFKIT_MERGED_H
 
 #include "base/source.h"
+#include "model/profile.h"
 #include "model/stack_tree.h"
 
 #define MERGED_MAGIC "\x89PROFKIT"
@@ -35,6 +36,10 @@ static inline void set_stack_flags(struct stack_weights *stacks, uint64_t flags)
     stacks->samples_unknown = flags & MERGED_SAMPLES_UNKNOWN;
     stacks->incomplete = flags & MERGED_INCOMPLETE;
 }
+
+/* `dump`, unless it is NULL, goes in front for pstats to open. */
+bool pk_merged_write(const profkit_profile *profile, const profkit_profile *dump, FILE *stream,
+                     profkit_error *error);
 
 /* For a loaded source that starts as a merged file and lacks the footer. Always false. */
 bool pk_merged_fail_cut(struct source *source);

@@ -156,11 +156,11 @@ static bool write_measure(struct writer *writer, const struct measure *measure)
     return write_arcs(writer, measure);
 }
 
-static bool write_file(struct writer *writer)
+static bool write_file(struct writer *writer, const profkit_profile *dump)
 {
     const profkit_profile *profile = writer->profile;
     struct sink *sink = &writer->sink;
-    if (!(profile->origins & ORIGIN_OTHER) && !pk_pstats_write(sink, profile, &writer->functions))
+    if (dump && !pk_pstats_write(sink, dump, dump == profile ? &writer->functions : NULL))
         return false;
 
     uint64_t body_offset = sink->flushed + sink->count;
@@ -186,14 +186,15 @@ static bool write_file(struct writer *writer)
     return true;
 }
 
-bool profkit_profile_write(const profkit_profile *profile, FILE *stream, profkit_error *error)
+bool pk_merged_write(const profkit_profile *profile, const profkit_profile *dump, FILE *stream,
+                     profkit_error *error)
 {
     struct writer writer = {.profile = profile, .sink.stream = stream};
     writer.strings = pk_no_ids(profile->strings.strings.count);
     bool ok = writer.strings && pk_order_functions(&writer.functions, profile) &&
               pk_order_parts(&writer.parts, profile) &&
               pk_order_frames(&writer.frames, profile, &writer.functions) &&
-              pk_order_measures(&writer.measures, profile) && write_file(&writer);
+              pk_order_measures(&writer.measures, profile) && write_file(&writer, dump);
     pk_order_free(&writer.functions);
     pk_order_free(&writer.parts);
     pk_order_free(&writer.frames);
@@ -204,4 +205,9 @@ bool profkit_profile_write(const profkit_profile *profile, FILE *stream, profkit
                     "the merged file would be larger than the %d MiB that can be read back",
                     MAX_LOADED_BYTES >> 20);
     return ok || fail_memory(error);
+}
+
+bool profkit_profile_write(const profkit_profile *profile, FILE *stream, profkit_error *error)
+{
+    return pk_merged_write(profile, is_only_pstats(profile) ? profile : NULL, stream, error);
 }

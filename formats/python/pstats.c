@@ -208,6 +208,20 @@ static void read_dump(struct dump *dump)
         pk_marshal_fail(marshal, marshal->end, "the end of the dict");
 }
 
+/* A dump that was converted from samples has no calls at all. */
+static void forget_zero_calls(struct draft *draft)
+{
+    for (size_t i = 0; i < draft->functions.count; i++)
+        if (draft->functions.items[i].figures.calls)
+            return;
+    for (size_t i = 0; i < draft->functions.count + draft->arcs.count; i++) {
+        profkit_figures *figures = i < draft->arcs.count
+                                       ? &draft->arcs.items[i].figures
+                                       : &draft->functions.items[i - draft->arcs.count].figures;
+        figures->calls = figures->primitive_calls = PROFKIT_UNKNOWN;
+    }
+}
+
 bool pk_pstats_read(const struct reading *reading)
 {
     profkit_part *part = reading->part;
@@ -239,6 +253,7 @@ bool pk_pstats_read(const struct reading *reading)
         pk_part_warn(part, "negative times were read as zero; is the profiler's bias too high?");
     if (dump.sampled)
         return pk_pstats_correct_sampled(part) || pk_source_fail_memory(source);
+    forget_zero_calls(dump.draft);
     if (dump.counts_absent)
         return pk_pstats_correct_pyinstrument(part) || pk_source_fail_memory(source);
     return true;

@@ -13,7 +13,12 @@
 bool pk_pstats_correct_sampled(profkit_part *part);
 bool pk_pstats_correct_pyinstrument(profkit_part *part);
 
-/* Writes a profile that came from pstats dumps alone as one dump. False without memory. */
+static inline bool is_only_pstats(const profkit_profile *profile)
+{
+    return !(profile->origins & ORIGIN_OTHER);
+}
+
+/* Writes such a profile as one dump. Its order may be NULL if not at hand. False without memory. */
 bool pk_pstats_write(struct sink *sink, const profkit_profile *profile,
                      const struct order *functions);
 

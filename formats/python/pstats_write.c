@@ -130,13 +130,16 @@ static bool write_entries(struct writer *writer, const struct measure *measure,
 bool pk_pstats_write(struct sink *sink, const profkit_profile *profile,
                      const struct order *functions)
 {
+    struct order own = {0};
     struct writer writer = {.sink = sink, .profile = profile};
     writer.strings = pk_no_ids(profile->strings.strings.count);
     writer.functions = pk_no_ids(profile->functions.count);
     sink_byte(sink, MARSHAL_DICT);
-    bool ok =
-        writer.strings && writer.functions &&
-        (!profile->measures.count || write_entries(&writer, profile->measures.items, functions));
+    bool ok = writer.strings && writer.functions &&
+              (functions || pk_order_functions(&own, profile)) &&
+              (!profile->measures.count ||
+               write_entries(&writer, profile->measures.items, functions ? functions : &own));
+    pk_order_free(&own);
     sink_byte(sink, MARSHAL_END);
     free(writer.strings);
     free(writer.functions);

@@ -1,6 +1,7 @@
 /* Folded stacks, as from stackcollapse, py-spy and async-profiler: "main;solve;flux 12". */
 #include "base/scan.h"
 #include "formats/format.h"
+#include "formats/stacks/chain.h"
 #include "formats/stacks/folded_line.h"
 #include "formats/stacks/frame.h"
 
@@ -24,8 +25,7 @@ struct folder {
     struct source *source;
     profkit_part *part;
     uint32_t metric;
-    struct string_table spellings; /* the text of each frame met */
-    ARRAY(uint32_t) functions;     /* by spelling */
+    struct spellings spellings; /* from the text of a frame to its function */
     struct text previous;
     ARRAY(struct step) steps;
     ARRAY(struct doubt) doubts;
@@ -35,18 +35,12 @@ struct folder {
 
 static uint32_t function_of(struct folder *folder, struct span frame)
 {
-    profkit_part *part = folder->part;
-    uint32_t spelling = pk_string_intern(&folder->spellings, frame.text, frame.length);
-    if (spelling < folder->functions.count)
-        return folder->functions.items[spelling];
-    struct frame_text split = pk_frame_split(span_trim(frame));
-    uint32_t function = part_function(part, &(struct function){
-                                                .name = pk_part_string(part, split.name),
-                                                .file = pk_part_string(part, split.file),
-                                            });
-    if (spelling == NO_ID || !array_push(&folder->functions, function))
-        pk_part_fail_memory(part);
-    return function;
+    uint32_t *function = pk_spelling(&folder->spellings, folder->part, frame);
+    if (function && *function == NO_ID) {
+        struct frame_text split = pk_frame_split(span_trim(frame));
+        *function = pk_named_function(folder->part, split.name, split.file, NO_TEXT);
+    }
+    return function ? *function : NO_ID;
 }
 
 static size_t common_length(struct span left, struct span right)
@@ -87,8 +81,6 @@ static uint32_t descend(struct folder *folder, struct span stack)
     }
     folder->previous.bytes.count = common;
     pk_text_append(&folder->previous, stack.text + common, stack.length - common);
-    if (step.frame == NO_ID)
-        return profkit_part_frame(folder->part, NO_ID, function_of(folder, span_of("[no frames]")));
     return step.frame;
 }
 
@@ -101,13 +93,9 @@ static void add_line(struct folder *folder, const struct folded_line *line)
 {
     profkit_part *part = folder->part;
     struct decimal weight = line->weight;
-    pk_part_refine(part, folder->metric, weight.decimals);
-    int64_t value = weight.digits;
-    if (!value_scale(&value,
-                     power_of_ten(part->drafts.items[folder->metric].decimals - weight.decimals)))
-        pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
-    profkit_part_add_stack(part, folder->metric, descend(folder, line->stack), value,
-                           PROFKIT_UNKNOWN, weight.decimals ? PROFKIT_UNKNOWN : weight.digits);
+    int64_t value = pk_scale_value(part, (struct scaled_metric){folder->metric, 1}, weight);
+    pk_weigh(part, folder->metric, descend(folder, line->stack), value,
+             weight.decimals ? PROFKIT_UNKNOWN : weight.digits);
 
     folder->weighed++;
     folder->stacks += line->kind == LINE_STACK;
@@ -189,8 +177,7 @@ bool pk_collapse_read(const struct reading *reading)
     if (folder.part->status == PROFKIT_OK)
         check_whole(&folder, reading->options->format);
 
-    pk_string_table_free(&folder.spellings);
-    free(folder.functions.items);
+    pk_spellings_free(&folder.spellings);
     text_free(&folder.previous);
     free(folder.steps.items);
     free(folder.doubts.items);

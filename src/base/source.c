@@ -57,12 +57,13 @@ static bool fail_read(struct source *source, int code)
                           code == Z_BUF_ERROR ? "cut short" : "damaged");
 }
 
-void pk_source_report_progress(struct source *source, uint64_t offset)
+bool pk_source_report_progress(struct source *source, uint64_t offset)
 {
     if (source->on_read && offset > source->reported) {
         source->on_read(source->context, offset - source->reported);
         source->reported = offset;
     }
+    return !source_is_cancelled(source) || pk_source_fail(source, "cancelled");
 }
 
 /* zlib passes plain files through. */
@@ -79,10 +80,7 @@ bool pk_source_read_stored(struct source *source, char *bytes, size_t *length)
         return pk_source_fail(source, "the file shrank while it was read");
 
     z_off_t offset = source->on_read ? gzoffset(source->file) : -1;
-    if (offset >= 0)
-        pk_source_report_progress(source, (uint64_t)offset);
-    return !source->cancelled || !atomic_load(source->cancelled) ||
-           pk_source_fail(source, "cancelled");
+    return pk_source_report_progress(source, (uint64_t)MAX(offset, 0));
 }
 
 static bool expands_too_far(const struct source *source)

@@ -74,7 +74,8 @@ bool pk_source_hand_over(struct source *source, size_t length, struct buffer *ow
  */
 uint64_t pk_source_plain_size(const struct source *source);
 bool pk_source_allow_seeking(struct source *source);
-void pk_source_report_progress(struct source *source, uint64_t offset);
+/* Fails the source if the load was cancelled. */
+bool pk_source_report_progress(struct source *source, uint64_t offset);
 
 /*
  * Takes the next line, without its LF, CRLF or CR, nor a byte order mark. The line is valid until
@@ -90,6 +91,11 @@ bool pk_fail_without(struct source *source, const char *package);
 
 /* For unzstd.c: reads SOURCE_READ_SIZE bytes through zlib, or fewer at the end. */
 bool pk_source_read_stored(struct source *source, char *bytes, size_t *length);
+
+static inline bool source_is_cancelled(const struct source *source)
+{
+    return source->cancelled && atomic_load(source->cancelled);
+}
 
 /* What is buffered and not yet taken. */
 static inline struct span source_peek(const struct source *source)

@@ -99,6 +99,25 @@ void pk_text_append_printable(struct text *text, const char *raw)
     }
 }
 
+void pk_text_append_json(struct text *text, const char *raw)
+{
+    char escape[ESCAPE_SIZE];
+    text_add(text, "\"");
+    while (*raw) {
+        struct span piece = take_printable(&raw, escape);
+        const char *run = piece.text, *end = run + piece.length;
+        for (const char *at = run; at < end; at++) {
+            if (*at == '"' || *at == '\\') {
+                pk_text_append(text, run, (size_t)(at - run));
+                text_add(text, "\\");
+                run = at;
+            }
+        }
+        pk_text_append(text, run, (size_t)(end - run));
+    }
+    text_add(text, "\"");
+}
+
 void pk_printable_copy(char *buffer, size_t size, const char *raw)
 {
     char escape[ESCAPE_SIZE];

@@ -11,6 +11,8 @@ struct span {
     size_t length;
 };
 
+#define NO_TEXT ((struct span){"", 0})
+
 /* A growing, terminated string. Running out of memory sets `failed`, to be checked at the end. */
 struct text {
     ARRAY(char) bytes;
@@ -21,7 +23,9 @@ void pk_text_append(struct text *text, const char *bytes, size_t length);
 PRINTF_LIKE(2) void pk_text_printf(struct text *text, const char *format, ...);
 /* Appends `raw` with invalid UTF-8 and control characters spelled as \xNN. */
 void pk_text_append_printable(struct text *text, const char *raw);
-/* The same into a fixed buffer, cut between characters if need be. */
+/* The same as a JSON string, with its quotes. */
+void pk_text_append_json(struct text *text, const char *raw);
+/* pk_text_append_printable into a fixed buffer, cut between characters if need be. */
 void pk_printable_copy(char *buffer, size_t size, const char *raw);
 
 bool pk_is_printable(const char *raw);
@@ -59,6 +63,12 @@ static inline const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+static inline struct span span_base_name(struct span path)
+{
+    const char *slash = memrchr(path.text, '/', path.length);
+    return slash ? span_between(slash + 1, path.text + path.length) : path;
 }
 
 static inline bool is_digit(char byte)

@@ -1,15 +1,19 @@
 /* profcat: merge profiles into one file, and never lose one doing so. */
 #include "command.h"
 
+#include <profkit/write.h>
 #include <string.h>
 #include <sys/stat.h>
 
 static const char help[] =
     "Usage: profcat [OPTION]... INPUT... OUTPUT\n"
     "       profcat [OPTION]... [INPUT]... -o OUTPUT\n"
-    "Merge profiles into one file. If all are pstats dumps, pstats opens it too.\n"
+    "Merge profiles into one file, or convert them. A merge of pstats dumps is one too.\n"
     "\n"
     "  -o, --output FILE        write FILE, even if it exists; - is standard output\n"
+    "  -T, --type NAME          profkit, pstats, pprof, callgrind, collapse or speedscope\n"
+    "                           [by the output's extension, or profkit]\n"
+    "  -m, --metric NAME        the metric for a format that holds one [the main one]\n"
     "      --append             add the inputs to what the output holds\n"
     "      --keep-parts         store every part whole, and not only their sum\n";
 
@@ -19,6 +23,8 @@ enum {
 };
 
 static const struct option long_options[] = {
+    {"type", required_argument, NULL, 'T'},
+    {"metric", required_argument, NULL, 'm'},
     {"append", no_argument, NULL, OPTION_APPEND},
     {"keep-parts", no_argument, NULL, OPTION_KEEP_PARTS},
     SHARED_LONG_OPTIONS,
@@ -77,17 +83,42 @@ static bool changes_figures(const struct command *command)
            command->hidden.count || command->excluded.count || command->focused.count;
 }
 
+/* Only the merged format loses nothing, so only it can be added to. */
+static void choose_format(struct command *command, profkit_write_options *options, bool append,
+                          bool keep_parts)
+{
+    const bool is_named = options->format;
+    options->format = is_named ? options->format : profkit_format_for_path(command->output);
+    command_check(command, profkit_profile_write_as(NULL, options, NULL, &command->error));
+    if (!strncmp(options->format, "profkit", strlen("profkit")) || (!append && !keep_parts))
+        return;
+    const char *present = is_regular_file(command->output) ? profkit_detect(command->output) : NULL;
+    if (is_named || (present && !strcmp(present, options->format)))
+        usage_error("%s needs the merged format, and not %s; convert the file afterwards",
+                    append ? "--append" : "--keep-parts", options->format);
+    *options = (profkit_write_options){.size = sizeof *options, .format = "profkit"};
+}
+
 int main(int argc, char **argv)
 {
     static struct command command = {.help = help};
+    profkit_write_options writing = {.size = sizeof writing};
     bool append = false, keep_parts = false;
-    for (int option; (option = command_next_option(&command, argc, argv, SHARED_SHORT_OPTIONS,
-                                                   long_options)) != -1;)
-        *(option == OPTION_APPEND ? &append : &keep_parts) = true;
+    for (int option;
+         (option = command_next_option(&command, argc, argv,
+                                       SHARED_SHORT_OPTIONS "T:m:", long_options)) != -1;) {
+        if (option == 'T' || option == 'm')
+            *(option == 'T' ? &writing.format : &writing.metric) = optarg;
+        else
+            *(option == OPTION_APPEND ? &append : &keep_parts) = true;
+    }
+    if (writing.format && !command.output && command.arguments.count < 2)
+        command.output = "-";
     bool explicit = command.output;
     if (!explicit)
         command.output = take_last_argument(&command);
     const char *output = command.output;
+    choose_format(&command, &writing, append, keep_parts);
 
     command_find_inputs(&command);
     protect_output(command.inputs, output, explicit, append);
@@ -103,9 +134,10 @@ int main(int argc, char **argv)
     if (keep_parts)
         command.load.keep_parts = command_open_output(&command, true);
     command_load(&command);
+    bool is_binary = strstr(writing.format, "prof") || !strcmp(writing.format, "pstats");
     if (!keep_parts)
-        command_check(&command,
-                      profkit_profile_write(command.profile, command_open_output(&command, true),
-                                            &command.error));
+        command_check(&command, profkit_profile_write_as(command.profile, &writing,
+                                                         command_open_output(&command, is_binary),
+                                                         &command.error));
     return command_finish(&command);
 }

@@ -26,6 +26,14 @@ plain_build_only = pytest.mark.skipif(
 )
 
 
+def is_left_out(name):
+    """Whether the build was configured with -DPROFKIT_name=OFF."""
+    return f"PROFKIT_{name}:BOOL=OFF" in (BUILD / "CMakeCache.txt").read_text()
+
+
+needs_demangler = pytest.mark.skipif(is_left_out("LIBIBERTY"), reason="built without libiberty")
+
+
 def run(command, *arguments, status=0, **options):
     """Runs one of our commands. Its stdout stays bytes, and its stderr is text."""
     if "stdin" not in options:
@@ -35,6 +43,8 @@ def run(command, *arguments, status=0, **options):
         [BUILD / command, *map(str, arguments)], stderr=subprocess.PIPE, check=False, **options
     )
     result.stderr = result.stderr.decode()
+    if left_out := re.search(r"install (lib\S+-dev)\b.*(rebuild|build it again)", result.stderr):
+        pytest.skip(f"built without {left_out[1]}")
     assert result.returncode == status, result.stderr
     return result
 

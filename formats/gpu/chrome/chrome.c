@@ -5,6 +5,7 @@
 #include "base/scan.h"
 #include "formats/gpu/chrome/event.h"
 #include "formats/gpu/gpu.h"
+#include "formats/text/lines.h"
 
 #include <inttypes.h>
 
@@ -170,8 +171,7 @@ bool pk_chrome_read(const struct reading *reading)
     struct source *source = reading->source;
     struct reader reader = {.source = source};
     pk_trace_start(&reader.collector.trace, reading->part);
-    const char *start = pk_find_trace_json(source_peek(source));
-    pk_source_skip(source, start ? (uint64_t)(start - source_peek(source).text) : 0);
+    pk_skip_to_json(source);
     take_text(&reader, FIELD_NAME, span_of(""));
 
     /* The format lets a bare list go without its end, for programs that never finish. */

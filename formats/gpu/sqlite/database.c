@@ -9,7 +9,7 @@ static int has_run_away(void *context)
 {
     struct database *database = context;
     database->work_left -= MIN(database->work_left, STEPS_PER_CHECK);
-    return !database->work_left;
+    return !database->work_left || source_is_cancelled(database->source);
 }
 
 bool pk_database_fail(struct database *database)

@@ -2,7 +2,7 @@
 #ifndef FORMATS_GPU_TABLE_DIALECTS_H
 #define FORMATS_GPU_TABLE_DIALECTS_H
 
-#include "formats/gpu/table/cells.h"
+#include "formats/text/cells.h"
 
 #include <profkit/profile.h>
 

@@ -192,7 +192,7 @@ bool pk_gpu_table_read(const struct reading *reading)
     struct table table = {.hardware.part = reading->part};
     pk_trace_start(&table.trace, reading->part);
     read_source(&table, reading->source);
-    struct source other = {0};
+    struct source other = {.cancelled = reading->source->cancelled};
     for (const struct companion *file = reading->companions; file && !reading->source->failed;
          file = file->next) {
         if (pk_source_open(&other, file->path, reading->source->error))

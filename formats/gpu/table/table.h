@@ -4,8 +4,8 @@
 
 #include "formats/gpu/gpu.h"
 #include "formats/gpu/hardware.h"
-#include "formats/gpu/quantities.h"
 #include "formats/gpu/table/dialects.h"
+#include "formats/text/quantities.h"
 
 struct column {
     uint32_t title; /* in the table's strings */

@@ -8,7 +8,6 @@
 #include "formats/perf/report/columns.h"
 
 /* What the rows of a section do not add up to, and what a threshold took out of a chain. */
-#define REPORT_REST "[not in the report]"
 #define REPORT_HIDDEN "[frames not shown]"
 
 enum chain_style {

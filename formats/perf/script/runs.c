@@ -106,8 +106,7 @@ static bool take_block(struct runs *runs, struct run *run)
         if (first || before == start) {
             run->text = (struct span){text.text + first, MAX(last, first) - first};
             run->offset = start - before + first;
-            pk_source_report_progress(source, end);
-            return true;
+            return pk_source_report_progress(source, end);
         }
     }
     return fail_too_long(source, start);

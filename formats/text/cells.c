@@ -1,4 +1,4 @@
-#include "formats/gpu/table/cells.h"
+#include "formats/text/cells.h"
 
 #include "base/scan.h"
 #include "formats/format.h"

@@ -1,4 +1,4 @@
-#include "formats/gpu/quantities.h"
+#include "formats/text/quantities.h"
 
 #include "base/scan.h"
 
@@ -7,11 +7,14 @@
 /* 0 if it is no time. */
 static int64_t nanoseconds_in(struct span unit)
 {
-    if (!take_suffix(&unit, "second") && !take_suffix(&unit, "sec") && !take_suffix(&unit, "s"))
+    if (!take_suffix(&unit, "seconds") && !take_suffix(&unit, "second") &&
+        !take_suffix(&unit, "sec") && !take_suffix(&unit, "s"))
         return 0;
-    if (span_is(unit, "u") || span_is(unit, "µ") || span_is(unit, "μ"))
+    if (span_is(unit, "n") || span_is(unit, "nano"))
+        return 1;
+    if (span_is(unit, "u") || span_is(unit, "µ") || span_is(unit, "μ") || span_is(unit, "micro"))
         return 1000;
-    return span_is(unit, "n") ? 1 : span_is(unit, "m") ? 1000000 : unit.length ? 0 : SECOND;
+    return span_is(unit, "m") || span_is(unit, "milli") ? 1000000 : unit.length ? 0 : SECOND;
 }
 
 /* Takes K, M, G or T off a unit that may have one, and returns what it stands for. */

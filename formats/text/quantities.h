@@ -1,6 +1,6 @@
-/* Numbers and units as GPU tools, locales and spreadsheets write them. */
-#ifndef FORMATS_GPU_QUANTITIES_H
-#define FORMATS_GPU_QUANTITIES_H
+/* Numbers and units as profilers, locales and spreadsheets write them. */
+#ifndef FORMATS_TEXT_QUANTITIES_H
+#define FORMATS_TEXT_QUANTITIES_H
 
 #include "base/decimal.h"
 

@@ -1,6 +1,6 @@
 /* Splitting the lines of a table: CSV with any usual separator, or columns with gaps between. */
-#ifndef FORMATS_GPU_TABLE_CELLS_H
-#define FORMATS_GPU_TABLE_CELLS_H
+#ifndef FORMATS_TEXT_CELLS_H
+#define FORMATS_TEXT_CELLS_H
 
 #include "base/source.h"
 

@@ -1,0 +1,35 @@
+/* The rows of gprof's call graph, which VTune imitates. */
+#ifndef FORMATS_ARCS_CALL_TABLE_H
+#define FORMATS_ARCS_CALL_TABLE_H
+
+#include "formats/text/lines.h"
+
+/*
+ * An entry is the rows of its callers, its own row, and the rows of its callees. Each arc is in two
+ * entries, so the callers' rows are not read.
+ */
+struct call_row {
+    bool is_primary;
+    bool has_times;
+    int64_t self, children;   /* in nanoseconds; VTune's children may be negative */
+    int64_t calls, own_calls; /* unknown if blank; those from itself follow a plus sign */
+    bool is_in_cycle, is_cycle;
+    bool is_listed; /* it has an index */
+    struct span name;
+};
+
+static inline bool is_primary_row(struct span line)
+{
+    return line.length > 1 && *line.text == '[' && is_digit(line.text[1]);
+}
+
+/* False if the line is none. */
+bool pk_call_row(struct span line, struct call_row *row);
+/* Takes " <cycle 1> [2]" off the row's name. */
+void pk_call_row_trim(struct call_row *row);
+bool pk_take_seconds(struct span *line, int64_t *nanoseconds);
+
+/* The metric `time`, whose missing totals are to be estimated. */
+uint32_t pk_call_table_metric(profkit_part *part);
+
+#endif

@@ -1,0 +1,144 @@
+/* From the sums of a callgrind file to parts. */
+#include "base/scan.h"
+#include "formats/arcs/callgrind.h"
+#include "formats/metric.h"
+
+#include <inttypes.h>
+
+struct delivery {
+    profkit_part *part;
+    const struct dump *dump;
+    uint32_t *callees; /* by entry: the entry with the callee's own cost, or NO_ID */
+    int64_t *calls;    /* by entry: of a function's own, the calls that it got */
+};
+
+static uint32_t name_of(const profkit_part *part, uint32_t function)
+{
+    return part->profile->functions.items[function].name;
+}
+
+/* Older writers leave out a callee's file. Then it is the only function of that name, if any. */
+static bool find_callees(struct delivery *delivery)
+{
+    const struct pair_table *entries = &delivery->dump->entries;
+    struct pair_table names = {0};
+    uint32_t *bearers = pk_no_ids(entries->pairs.count);
+    bool ok = bearers;
+    for (uint32_t entry = 0; ok && entry < entries->pairs.count; entry++) {
+        struct pair ends = entries->pairs.items[entry];
+        if (ends.to != NO_ID)
+            continue;
+        size_t known = names.pairs.count;
+        uint32_t name = pair_intern(&names, (struct pair){name_of(delivery->part, ends.from), 0});
+        ok = name != NO_ID;
+        if (ok)
+            bearers[name] = name == known ? entry : NO_ID;
+    }
+    for (uint32_t entry = 0; ok && entry < entries->pairs.count; entry++) {
+        uint32_t callee = entries->pairs.items[entry].to;
+        if (callee == NO_ID)
+            continue;
+        uint32_t own = pair_find(entries, (struct pair){callee, NO_ID});
+        uint32_t name = pair_find(&names, (struct pair){name_of(delivery->part, callee), 0});
+        delivery->callees[entry] = own == NO_ID && name != NO_ID ? bearers[name] : own;
+    }
+    pk_pair_table_free(&names);
+    free(bearers);
+    return ok;
+}
+
+static const int64_t *values_of(const struct dump *dump, size_t entry)
+{
+    return &dump->values.items[entry * (dump->event_count + 1)];
+}
+
+/* Nothing says how often a root was entered. */
+static void count_calls(const struct delivery *delivery)
+{
+    const struct dump *dump = delivery->dump;
+    for (size_t entry = 0; entry < dump->entries.pairs.count; entry++)
+        delivery->calls[entry] = PROFKIT_UNKNOWN;
+    for (size_t entry = 0; !dump->calls_unknown && entry < dump->entries.pairs.count; entry++) {
+        if (delivery->callees[entry] == NO_ID)
+            continue;
+        int64_t *calls = &delivery->calls[delivery->callees[entry]];
+        *calls = MAX(*calls, 0);
+        if (!value_add(calls, *values_of(dump, entry)))
+            pk_part_fail(delivery->part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
+    }
+}
+
+/* "Ir", or with a unit "Time_(10ns)" or "cpu(ms)". */
+static struct scaled_metric declare(profkit_part *part, struct span event)
+{
+    const char *open = matching_parenthesis(event);
+    if (!open || open == event.text)
+        return pk_declare_metric(part, event, NO_TEXT);
+    struct span name = span_between(event.text, open);
+    take_suffix(&name, "_");
+    return pk_declare_metric(part, name, span_between(open + 1, span_end(event) - 1));
+}
+
+static void add_event(const struct delivery *delivery, size_t event, struct scaled_metric metric)
+{
+    profkit_part *part = delivery->part;
+    const struct dump *dump = delivery->dump;
+    const struct pair *entries = dump->entries.pairs.items;
+    for (size_t entry = 0; entry < dump->entries.pairs.count; entry++) {
+        const int64_t *values = values_of(dump, entry);
+        profkit_figures figures = figures_of_total(values[1 + event], false);
+        if (!value_scale(&figures.total, metric.factor))
+            pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
+        if (entries[entry].to == NO_ID) {
+            figures.self = figures.total;
+            figures.total = PROFKIT_UNKNOWN;
+            figures.calls = delivery->calls[entry];
+            profkit_part_add_function(part, metric.id, entries[entry].from, &figures);
+        } else {
+            uint32_t own = delivery->callees[entry];
+            figures.calls = dump->calls_unknown ? PROFKIT_UNKNOWN : *values;
+            profkit_part_add_arc(part, metric.id, entries[entry].from,
+                                 own == NO_ID ? entries[entry].to : entries[own].from, &figures);
+        }
+    }
+}
+
+static void draft_dump(profkit_part *part, const struct dump *dump)
+{
+    const size_t count = dump->entries.pairs.count;
+    struct delivery delivery = {part, dump, pk_no_ids(count), allocate(count, sizeof(int64_t))};
+    if (delivery.callees && delivery.calls && find_callees(&delivery))
+        count_calls(&delivery);
+    else
+        pk_part_fail_memory(part);
+    struct span events = span_of(profile_string(part->profile, dump->events));
+    for (size_t event = 0; event < dump->event_count && part->status == PROFKIT_OK; event++) {
+        struct scaled_metric metric = declare(part, take_word(&events));
+        if (metric.id != event)
+            pk_part_fail(part, PROFKIT_ERROR_INPUT, "two events have one name");
+        pk_add_traits(part, metric.id, TRAIT_LACKS_TOTALS | (event ? 0 : TRAIT_PREFERRED));
+        add_event(&delivery, event, metric);
+    }
+    free(delivery.callees);
+    free(delivery.calls);
+}
+
+bool pk_callgrind_deliver(const struct reading *reading, const struct dumps *dumps)
+{
+    struct text name = {0};
+    for (size_t i = 0; i < dumps->count && !reading->source->failed; i++) {
+        const struct dump *dump = &dumps->items[i];
+        draft_dump(reading->part, dump);
+        if (dumps->count == 1)
+            break;
+        /* Runs that were appended to one file each call themselves part 1. */
+        bool is_numbered = dump->thread >= 0 || dumps->items->number != dumps->items[1].number;
+        pk_text_printf(text_clear(&name), "%s:part%" PRId64, reading->name,
+                       is_numbered && dump->number >= 0 ? dump->number : (int64_t)i + 1);
+        if (dump->thread >= 0)
+            pk_text_printf(&name, ".thread%" PRId64, dump->thread);
+        pk_commit_as(reading, &name);
+    }
+    text_free(&name);
+    return !reading->source->failed;
+}

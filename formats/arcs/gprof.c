@@ -1,0 +1,118 @@
+/* The text of GNU, BSD and IBM gprof. It measures self times and calls; its totals are guesses. */
+#include "formats/arcs/call_table.h"
+#include "formats/stacks/chain.h"
+
+struct gprof {
+    const struct reading *reading;
+    uint32_t metric;
+    uint32_t caller; /* whose callees' rows these are, or NO_ID */
+};
+
+static bool is_graph_header(struct span line)
+{
+    return span_starts_with(line, "index ") &&
+           (pk_take_words(&line, "index % time self") || pk_take_words(&line, "index %time self") ||
+            pk_take_words(&line, "index % self"));
+}
+
+static bool is_flat_header(struct span line)
+{
+    take_while(&line, is_blank);
+    return span_starts_with(line, "time ") && pk_take_words(&line, "time seconds seconds calls");
+}
+
+static bool is_header(struct span line)
+{
+    return is_graph_header(line) || is_flat_header(line);
+}
+
+bool pk_gprof_recognise(struct source *source)
+{
+    return pk_has_line(source, is_header);
+}
+
+static uint32_t add_function(const struct gprof *gprof, const struct call_row *row)
+{
+    profkit_part *part = gprof->reading->part;
+    profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
+    figures.self = row->self;
+    figures.calls = row->calls;
+    figures.primitive_calls = row->is_in_cycle ? PROFKIT_UNKNOWN : row->calls;
+    if (!value_add(&figures.calls, row->own_calls))
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
+    uint32_t function = pk_named_function(part, row->name, NO_TEXT, NO_TEXT);
+    profkit_part_add_function(part, gprof->metric, function, &figures);
+    return function;
+}
+
+/* "18.18 0.06 0.06 23480 0.00 0.00 name". Other lines are the explanation. */
+static void read_flat_row(const struct gprof *gprof, struct span line)
+{
+    struct call_row row = {.calls = PROFKIT_UNKNOWN};
+    struct decimal unused;
+    if (!pk_take_fraction(&line, &unused) || !pk_take_fraction(&line, &unused) ||
+        !pk_take_seconds(&line, &row.self) || row.self < 0)
+        return;
+    struct span rest = line;
+    int64_t calls;
+    if (span_to_integer(take_word(&rest), &calls) && pk_take_fraction(&rest, &unused) &&
+        pk_take_fraction(&rest, &unused)) {
+        row.calls = calls;
+        line = rest;
+    }
+    row.name = line;
+    pk_call_row_trim(&row);
+    add_function(gprof, &row);
+}
+
+static void read_graph_row(struct gprof *gprof, struct span line)
+{
+    profkit_part *part = gprof->reading->part;
+    struct call_row row;
+    if (!pk_call_row(line, &row) || (!row.is_primary && row.calls == PROFKIT_UNKNOWN)) {
+        pk_fail_line(gprof->reading->source, line, "a row of the call graph");
+    } else if (row.is_primary) {
+        gprof->caller = row.is_cycle ? NO_ID : add_function(gprof, &row);
+    } else if (row.is_listed) { /* BSD names mcount and the like, and leaves them out */
+        profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
+        figures.calls = row.calls;
+        profkit_part_add_arc(part, gprof->metric, gprof->caller,
+                             pk_named_function(part, row.name, NO_TEXT, NO_TEXT), &figures);
+    }
+}
+
+static void read_graph(struct gprof *gprof)
+{
+    profkit_part_discard(gprof->reading->part);
+    gprof->metric = pk_call_table_metric(gprof->reading->part);
+    for (struct span line; next_line(gprof->reading, &line);) {
+        if (span_starts_with(line, "\f") || span_starts_with(line, "Index by function name"))
+            return;
+        if (is_rule(line))
+            gprof->caller = NO_ID;
+        else if (is_primary_row(line) || (gprof->caller != NO_ID && span_trim(line).length))
+            read_graph_row(gprof, line);
+    }
+    pk_fail_cut(gprof->reading, "the end of the call graph");
+}
+
+/* The flat profile serves only where no call graph follows, and has no totals. */
+bool pk_gprof_read(const struct reading *reading)
+{
+    struct gprof gprof = {reading, profkit_part_metric(reading->part, "time", "ns", 0), NO_ID};
+    struct span line;
+    if (!pk_skip_to_line(reading->source, is_header, "a table of gprof's", &line))
+        return false;
+    bool promises_graph = false;
+    while (!is_graph_header(line)) {
+        read_flat_row(&gprof, line);
+        promises_graph |= span_starts_with(line, "\f");
+        if (!next_line(reading, &line)) {
+            if (promises_graph)
+                pk_fail_cut(reading, "the call graph");
+            return !reading->source->failed;
+        }
+    }
+    read_graph(&gprof);
+    return !reading->source->failed;
+}

@@ -1,0 +1,110 @@
+/* gprof2dot's own JSON: functions, and events that each have a call chain and costs. */
+#include "base/json/walk.h"
+#include "base/scan.h"
+#include "formats/json/outline.h"
+
+enum place {
+    VERSION = JSON_TOP + 1,
+    COSTS,
+    COST,
+    DESCRIPTION,
+    UNIT,
+    FUNCTIONS,
+    FUNCTION,
+    NAME,
+    MODULE,
+    EVENTS,
+    EVENT,
+    CHAIN,
+    INDEX,
+    VALUES,
+    VALUE,
+};
+
+// clang-format off
+static const struct json_rule rules[] = {
+    {EVENT, "callchain", CHAIN},       {CHAIN, NULL, INDEX},
+    {EVENT, "cost", VALUES},           {VALUES, NULL, VALUE},
+    {JSON_TOP, "events", EVENTS},      {EVENTS, NULL, EVENT},
+    {JSON_TOP, "functions", FUNCTIONS}, {FUNCTIONS, NULL, FUNCTION},
+    {FUNCTION, "name", NAME},          {FUNCTION, "module", MODULE},
+    {JSON_TOP, "costs", COSTS},        {COSTS, NULL, COST},
+    {COST, "description", DESCRIPTION}, {COST, "unit", UNIT},
+    {JSON_TOP, "version", VERSION},
+};
+// clang-format on
+
+struct callchains {
+    struct outline outline;
+    uint32_t description, unit; /* strings */
+    size_t first_weight;        /* of the event */
+    bool has_events;
+};
+
+static void add_cost(struct callchains *chains)
+{
+    profkit_part *part = chains->outline.reading->part;
+    const char *name = profile_string(part->profile, chains->description);
+    const size_t column = chains->outline.columns.count;
+    pk_outline_add_column(&chains->outline,
+                          span_of(!*name || !strcmp(name, "Samples") ? "samples" : name),
+                          span_of(profile_string(part->profile, chains->unit)));
+    if (part->metric_count == column)
+        pk_part_fail(part, PROFKIT_ERROR_INPUT, "two costs have one description");
+    if (column)
+        pk_add_traits(part, 0, TRAIT_PREFERRED);
+    chains->description = chains->unit = EMPTY_STRING;
+}
+
+static void on_value(void *context, unsigned place, struct span text)
+{
+    struct callchains *chains = context;
+    struct outline *outline = &chains->outline;
+    struct source *source = outline->reading->source;
+    profkit_part *part = outline->reading->part;
+    if (place == INDEX) {
+        pk_outline_add_index(outline, text);
+    } else if (place == VALUE) {
+        struct decimal cost = pk_json_decimal(source, text);
+        size_t column = MIN(outline->weights.count - chains->first_weight, MAX_FILE_METRICS);
+        if (!array_push(&outline->weights,
+                        (struct weight){cost.digits, NO_ID, cost.decimals & 0xf, column & 0xfff}))
+            pk_source_fail_memory(source);
+    } else if (place == NAME || place == MODULE) {
+        *(place == NAME ? &outline->function.name : &outline->function.module) =
+            pk_part_string(part, text);
+    } else if (place == DESCRIPTION || place == UNIT) {
+        *(place == UNIT ? &chains->unit : &chains->description) = pk_part_string(part, text);
+    } else if (place == VERSION && !span_is(text, "0")) {
+        pk_source_fail(source, "only version 0 of gprof2dot's JSON is known");
+    }
+}
+
+static void on_close(void *context, unsigned place)
+{
+    struct callchains *chains = context;
+    struct outline *outline = &chains->outline;
+    chains->has_events |= place == EVENTS;
+    if (place == FUNCTION)
+        pk_outline_end_function(outline);
+    if (place == COST)
+        add_cost(chains);
+    if (place != EVENT)
+        return;
+    uint32_t frame =
+        pk_chain_end(&outline->chain, outline->reading->part, &outline->tree, INNERMOST_FIRST);
+    for (; chains->first_weight < outline->weights.count; chains->first_weight++)
+        outline->weights.items[chains->first_weight].frame = frame;
+}
+
+bool pk_callchains_read(const struct reading *reading)
+{
+    static const struct json_walk walk = {rules, COUNT_OF(rules), NULL, on_close, on_value};
+    struct callchains chains = {.outline.reading = reading};
+    pk_skip_to_json(reading->source);
+    if (pk_json_walk(reading->source, &walk, &chains) && !chains.has_events)
+        pk_source_fail(reading->source, "offset 0: the JSON has no list of events");
+    if (!chains.outline.columns.count)
+        add_cost(&chains);
+    return pk_outline_finish(&chains.outline);
+}

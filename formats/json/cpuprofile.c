@@ -1,0 +1,255 @@
+/* V8's .cpuprofile, from Node.js and Chrome: a call tree, and the node and time of each sample. */
+#include "base/json/walk.h"
+#include "base/scan.h"
+#include "base/sort.h"
+#include "formats/json/outline.h"
+#include "formats/stacks/node_tree.h"
+
+#include <inttypes.h>
+
+#define MICROSECOND 1000
+
+enum place {
+    NODES = JSON_TOP + 1,
+    NODE,
+    ID,
+    PARENT,
+    HITS,
+    CHILDREN,
+    CALL_FRAME,
+    NAME,
+    URL,
+    LINE,
+    OLD_LINE,
+    COLUMN,
+    SAMPLES,
+    SAMPLE,
+    DELTAS,
+    DELTA,
+    STAMPS,
+    STAMP,
+    START,
+    END,
+};
+
+/* The older form nests its nodes under "head", has no call frames, and counts lines from 1. */
+// clang-format off
+static const struct json_rule rules[] = {
+    {NODE, "id", ID},                   {NODE, "parent", PARENT},   {NODE, "hitCount", HITS},
+    {NODE, "children", CHILDREN},       {CHILDREN, NULL, NODE},     {NODE, "callFrame", CALL_FRAME},
+    {CALL_FRAME, "functionName", NAME}, {CALL_FRAME, "url", URL},
+    {CALL_FRAME, "lineNumber", LINE},   {CALL_FRAME, "columnNumber", COLUMN},
+    {NODE, "functionName", NAME},       {NODE, "url", URL},         {NODE, "lineNumber", OLD_LINE},
+    {JSON_TOP, "nodes", NODES},         {NODES, NULL, NODE},        {JSON_TOP, "head", NODE},
+    {JSON_TOP, "samples", SAMPLES},     {SAMPLES, NULL, SAMPLE},
+    {JSON_TOP, "timeDeltas", DELTAS},   {DELTAS, NULL, DELTA},
+    {JSON_TOP, "timestamps", STAMPS},   {STAMPS, NULL, STAMP},
+    {JSON_TOP, "startTime", START},     {JSON_TOP, "endTime", END}, {JSON_TOP, "profile", JSON_TOP},
+};
+// clang-format on
+
+struct site {
+    struct function function;
+    int64_t column;
+    uint32_t outer; /* the node that was open around it */
+};
+
+struct sample {
+    int64_t node, time;
+};
+
+struct link {
+    uint32_t parent;
+    int64_t child;
+};
+
+struct cpuprofile {
+    const struct reading *reading;
+    struct node_tree tree;
+    ARRAY(struct site) sites; /* by node */
+    ARRAY(struct link) links;
+    uint32_t open;
+    ARRAY(struct sample) samples;
+    size_t sample_count, time_count;
+    int64_t clock, start, end; /* nanoseconds */
+    bool has_deltas;
+};
+
+static void add_link(struct cpuprofile *profile, int64_t child)
+{
+    if (profile->open != NO_ID && !array_push(&profile->links, (struct link){profile->open, child}))
+        pk_source_fail_memory(profile->reading->source);
+}
+
+static void on_open(void *context, unsigned place)
+{
+    struct cpuprofile *profile = context;
+    if (place != NODE)
+        return;
+    uint32_t id = (uint32_t)profile->sites.count;
+    struct tree_node node = {.number = INT64_MAX - id, .parent = PROFKIT_UNKNOWN};
+    if (!array_push(&profile->tree.nodes, node) ||
+        !array_push(&profile->sites, (struct site){.outer = profile->open}))
+        pk_source_fail_memory(profile->reading->source);
+    profile->open = id;
+}
+
+static void on_close(void *context, unsigned place)
+{
+    struct cpuprofile *profile = context;
+    if (place != NODE)
+        return;
+    int64_t number = profile->tree.nodes.items[profile->open].number;
+    profile->open = profile->sites.items[profile->open].outer;
+    add_link(profile, number);
+}
+
+static void read_node_value(struct cpuprofile *profile, unsigned place, struct span text)
+{
+    struct tree_node *node = &profile->tree.nodes.items[profile->open];
+    struct site *site = &profile->sites.items[profile->open];
+    if (place == NAME || place == URL) {
+        take_prefix(&text, place == URL ? "file://" : "");
+        *(place == NAME ? &site->function.name : &site->function.file) =
+            pk_part_string(profile->reading->part, text);
+        return;
+    }
+    int64_t number = pk_json_integer(profile->reading->source, text);
+    if (place == NODE)
+        add_link(profile, number);
+    else if (place == LINE || place == OLD_LINE)
+        site->function.line = (int32_t)MAX(MIN(number, INT32_MAX - 1) + (place == LINE), 0);
+    else if (place == COLUMN)
+        site->column = MIN(number, INT32_MAX);
+    else if (place == ID || place == PARENT || place == HITS)
+        *(place == ID ? &node->number : place == PARENT ? &node->parent : &node->self) = number;
+}
+
+static void on_value(void *context, unsigned place, struct span text)
+{
+    struct cpuprofile *profile = context;
+    struct source *source = profile->reading->source;
+    if (place < SAMPLES) {
+        if (profile->open != NO_ID)
+            read_node_value(profile, place, text);
+        return;
+    }
+    size_t *count = place == SAMPLE ? &profile->sample_count : &profile->time_count;
+    int64_t time = 0;
+    if (!array_extend(&profile->samples, *count + 1))
+        pk_source_fail_memory(source);
+    else if (place == SAMPLE)
+        profile->samples.items[(*count)++].node = pk_json_integer(source, text);
+    else if (!pk_decimal_scale(pk_json_decimal(source, text), MICROSECOND, &time) ||
+             (place == DELTA && __builtin_add_overflow(profile->clock, time, &time)) ||
+             time < INT64_MIN / 4 || time > INT64_MAX / 4)
+        pk_source_fail(source, "a time is too large");
+    else if (place == DELTA || place == STAMP)
+        profile->samples.items[(*count)++].time = profile->clock = time;
+    else
+        *(place == START ? &profile->start : &profile->end) = time;
+    profile->has_deltas |= place == DELTA;
+}
+
+/* Minified code has many functions of one name on one line. Those get their columns. */
+static void name_functions(struct cpuprofile *profile)
+{
+    profkit_part *part = profile->reading->part;
+    struct tree_node *nodes = profile->tree.nodes.items;
+    struct number_map columns = {0}; /* by function: its column plus 1, or 0 if it has several */
+    for (size_t i = 0; i < profile->sites.count; i++) {
+        struct site *site = &profile->sites.items[i];
+        if (site->function.name == EMPTY_STRING)
+            site->function.name = pk_part_string(part, span_of("(anonymous)"));
+        nodes[i].function = part_function(part, &site->function);
+        uint32_t known = number_map_get(&columns, nodes[i].function);
+        uint32_t column = (uint32_t)MAX(site->column, 0) + 1;
+        if (!pk_number_map_set(&columns, nodes[i].function,
+                               known == NO_ID || known == column ? column : 0))
+            pk_part_fail_memory(part);
+    }
+    struct text name = {0};
+    for (size_t i = 0; i < profile->sites.count; i++) {
+        struct site *site = &profile->sites.items[i];
+        const char *plain = profile_string(part->profile, site->function.name);
+        if (nodes[i].parent < 0 && !strcmp(plain, "(root)")) {
+            nodes[i].function = NO_ID;
+        } else if (!number_map_get(&columns, nodes[i].function)) {
+            pk_text_printf(text_clear(&name), "%s@%" PRId64, plain, site->column + 1);
+            site->function.name = pk_part_string(part, text_span(&name));
+            nodes[i].function = part_function(part, &site->function);
+        }
+    }
+    if (name.failed)
+        pk_part_fail_memory(part);
+    text_free(&name);
+    pk_number_map_free(&columns);
+}
+
+static bool build_tree(struct cpuprofile *profile)
+{
+    struct source *source = profile->reading->source;
+    if (!profile->sites.count)
+        return pk_source_fail(source, "offset 0: the JSON has no nodes");
+    if (!pk_node_tree_index(&profile->tree, source))
+        return false;
+    for (size_t i = 0; i < profile->links.count; i++) {
+        struct link link = profile->links.items[i];
+        struct tree_node *child = pk_node_tree_find(&profile->tree, source, link.child);
+        if (!child)
+            return false;
+        child->parent = profile->tree.nodes.items[link.parent].number;
+    }
+    name_functions(profile);
+    return pk_node_tree_place(&profile->tree, profile->reading);
+}
+
+static bool is_earlier(const void *left, const void *right)
+{
+    const struct sample *a = left, *b = right;
+    return a->time != b->time ? a->time < b->time : a->node < b->node;
+}
+
+/* A sample lasts until the next, and the last until the end. V8 writes a few out of order. */
+static bool weigh_samples(struct cpuprofile *profile)
+{
+    profkit_part *part = profile->reading->part;
+    const size_t count = profile->sample_count;
+    const bool is_timed = profile->time_count;
+    if (is_timed && profile->time_count < count)
+        return pk_source_fail(profile->reading->source, "it has fewer times than samples");
+    uint32_t metric = is_timed ? profkit_part_metric(part, "time", "ns", 0)
+                               : profkit_part_metric(part, "samples", "count", 0);
+    struct sample *samples = profile->samples.items;
+    if (is_timed)
+        sort_in_place(samples, count, sizeof *samples, is_earlier);
+    int64_t end = profile->end - (profile->has_deltas ? profile->start : 0);
+    for (size_t i = 0; i < count; i++) {
+        struct tree_node *node =
+            pk_node_tree_find(&profile->tree, profile->reading->source, samples[i].node);
+        if (!node)
+            return false;
+        int64_t until = i + 1 < count ? samples[i + 1].time : MAX(end, samples[i].time);
+        pk_weigh(part, metric, node->frame, is_timed ? until - samples[i].time : 1, 1);
+    }
+    for (size_t i = 0; !count && i < profile->sites.count; i++) {
+        const struct tree_node *node = &profile->tree.nodes.items[i];
+        if (node->self > 0)
+            pk_weigh(part, metric, node->frame, node->self, node->self);
+    }
+    return true;
+}
+
+bool pk_cpuprofile_read(const struct reading *reading)
+{
+    static const struct json_walk walk = {rules, COUNT_OF(rules), on_open, on_close, on_value};
+    struct cpuprofile profile = {.reading = reading, .open = NO_ID};
+    pk_skip_to_json(reading->source);
+    bool ok = pk_json_walk(reading->source, &walk, &profile) && build_tree(&profile) &&
+              weigh_samples(&profile);
+    pk_node_tree_free(&profile.tree);
+    free(profile.sites.items);
+    free(profile.links.items);
+    free(profile.samples.items);
+    return ok;
+}

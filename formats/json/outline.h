@@ -1,0 +1,38 @@
+/*
+ * Stacks of indexes into a list of functions. The keys of JSON come in any order, so names and
+ * units may follow the stacks that need them, and all is handed to the part at the end.
+ */
+#ifndef FORMATS_JSON_OUTLINE_H
+#define FORMATS_JSON_OUTLINE_H
+
+#include "formats/stacks/chain.h"
+#include "formats/text/lines.h"
+
+struct weight {
+    int64_t digits;
+    uint32_t frame;
+    uint32_t decimals : 4, column : 28;
+};
+
+struct outline {
+    const struct reading *reading;
+    struct pair_table tree;
+    struct chain chain;
+    ARRAY(uint32_t) functions;
+    ARRAY(struct weight) weights;
+    ARRAY(struct scaled_metric) columns;
+    struct function function; /* that is being read */
+};
+
+void pk_outline_add_index(struct outline *outline, struct span text);
+void pk_outline_end_function(struct outline *outline);
+void pk_outline_add_column(struct outline *outline, struct span name, struct span unit);
+/* Hands all to the part, unless reading failed, and frees the outline. */
+bool pk_outline_finish(struct outline *outline);
+
+/* These serve every JSON reader, and fail the source where they cannot do their job. */
+
+struct decimal pk_json_decimal(struct source *source, struct span text);
+int64_t pk_json_integer(struct source *source, struct span text);
+
+#endif

@@ -1,0 +1,179 @@
+/* speedscope's JSON: shared frames, and profiles that are sampled or open and close frames. */
+#include "base/json/walk.h"
+#include "base/scan.h"
+#include "formats/json/outline.h"
+
+enum place {
+    SHARED = JSON_TOP + 1,
+    FRAMES,
+    FRAME,
+    NAME,
+    FILE_NAME,
+    PROFILES,
+    PROFILE,
+    UNIT,
+    SAMPLES,
+    SAMPLE,
+    INDEX,
+    WEIGHTS,
+    WEIGHT,
+    EVENTS,
+    EVENT,
+    TYPE,
+    EVENT_FRAME,
+    TIME,
+};
+
+// clang-format off
+static const struct json_rule rules[] = {
+    {SAMPLE, NULL, INDEX},
+    {EVENT, "type", TYPE},            {EVENT, "frame", EVENT_FRAME}, {EVENT, "at", TIME},
+    {FRAME, "name", NAME},            {FRAME, "file", FILE_NAME},
+    {JSON_TOP, "shared", SHARED},     {SHARED, "frames", FRAMES},    {FRAMES, NULL, FRAME},
+    {JSON_TOP, "profiles", PROFILES}, {PROFILES, NULL, PROFILE},     {PROFILE, "unit", UNIT},
+    {PROFILE, "samples", SAMPLES},    {SAMPLES, NULL, SAMPLE},
+    {PROFILE, "weights", WEIGHTS},    {WEIGHTS, NULL, WEIGHT},
+    {PROFILE, "events", EVENTS},      {EVENTS, NULL, EVENT},
+};
+// clang-format on
+
+struct speedscope {
+    struct outline outline;
+    bool has_profiles;
+    /* Of the profile that is being read. */
+    uint32_t unit;
+    size_t samples, weights; /* the ends of each among the outline's weights */
+    uint32_t open;           /* the innermost open frame */
+    size_t depth;
+    __int128_t last_time; /* in billionths of the unit */
+    /* Of the event. */
+    bool opens;
+    int64_t index;
+    __int128_t time;
+};
+
+static struct weight *weight_at(struct speedscope *scope, size_t *end)
+{
+    struct outline *outline = &scope->outline;
+    if (!array_extend(&outline->weights, *end + 1)) {
+        pk_source_fail_memory(outline->reading->source);
+        return NULL;
+    }
+    outline->weights.items[*end].column = outline->columns.count & 0xfffffff;
+    return &outline->weights.items[(*end)++];
+}
+
+static void add_sample(struct speedscope *scope, uint32_t frame)
+{
+    struct weight *weight = weight_at(scope, &scope->samples);
+    if (weight)
+        weight->frame = frame;
+}
+
+static void add_weight(struct speedscope *scope, struct decimal value)
+{
+    struct weight *weight = weight_at(scope, &scope->weights);
+    if (weight) {
+        weight->digits = value.digits;
+        weight->decimals = value.decimals & 0xf;
+    }
+}
+
+/* The time since the event before belongs to what was open. */
+static bool end_event(struct speedscope *scope)
+{
+    struct source *source = scope->outline.reading->source;
+    struct pair_table *tree = &scope->outline.tree;
+    __int128_t span = scope->time - scope->last_time;
+    unsigned decimals = MAX_DECIMALS;
+    for (; decimals && (span % 10 == 0 || span > INT64_MAX); decimals--)
+        span /= 10;
+    if (scope->depth && (span < 0 || span > INT64_MAX))
+        return pk_source_fail(source, "its events are not in the order of their times");
+    if (scope->depth && span) {
+        add_sample(scope, scope->open);
+        add_weight(scope, (struct decimal){(int64_t)span, decimals});
+    }
+    scope->last_time = scope->time;
+    uint32_t index = (uint32_t)MIN((uint64_t)scope->index, NO_ID);
+    if (scope->opens) {
+        scope->open = pair_intern(tree, (struct pair){scope->depth ? scope->open : NO_ID, index});
+        return (scope->open != NO_ID || pk_source_fail_memory(source)) &&
+               (++scope->depth <= MAX_STACK_DEPTH || pk_source_fail(source, TOO_DEEP));
+    }
+    if (!scope->depth || tree->pairs.items[scope->open].to != index)
+        return pk_source_fail(source, "an event closes frame %u, which is not the open one", index);
+    scope->open = tree->pairs.items[scope->open].from;
+    scope->depth--;
+    return true;
+}
+
+/* Profiles are threads, as a rule, so those of one kind of unit add up. */
+static void end_profile(struct speedscope *scope)
+{
+    const struct reading *reading = scope->outline.reading;
+    struct span unit = span_of(profile_string(reading->part->profile, scope->unit));
+    if (scope->depth)
+        pk_source_fail(reading->source, "a profile ends while frames are open");
+    if (scope->samples != scope->weights)
+        pk_source_fail(reading->source, "a profile does not have one weight for each sample");
+    if (span_ends_with(unit, "seconds"))
+        pk_outline_add_column(&scope->outline, span_of("time"), unit);
+    else if (span_is(unit, "bytes"))
+        pk_outline_add_column(&scope->outline, unit, unit);
+    else
+        pk_outline_add_column(&scope->outline, span_of("samples"), NO_TEXT);
+    scope->unit = EMPTY_STRING;
+}
+
+static void on_close(void *context, unsigned place)
+{
+    struct speedscope *scope = context;
+    struct outline *outline = &scope->outline;
+    scope->has_profiles |= place == PROFILES;
+    if (place == SAMPLE)
+        add_sample(scope, pk_chain_end(&outline->chain, outline->reading->part, &outline->tree,
+                                       OUTERMOST_FIRST));
+    else if (place == EVENT)
+        end_event(scope);
+    else if (place == FRAME)
+        pk_outline_end_function(outline);
+    else if (place == PROFILE)
+        end_profile(scope);
+}
+
+/* A frame's line is left out, because samplers give the one that was being executed. */
+static void on_value(void *context, unsigned place, struct span text)
+{
+    struct speedscope *scope = context;
+    struct source *source = scope->outline.reading->source;
+    profkit_part *part = scope->outline.reading->part;
+    if (place == INDEX) {
+        pk_outline_add_index(&scope->outline, text);
+    } else if (place == WEIGHT) {
+        add_weight(scope, pk_json_decimal(source, text));
+    } else if (place == TIME) {
+        struct decimal time = pk_json_decimal(source, text);
+        scope->time = (__int128_t)time.digits * power_of_ten(MAX_DECIMALS - time.decimals);
+    } else if (place == TYPE) {
+        scope->opens = span_is(text, "O");
+    } else if (place == EVENT_FRAME) {
+        scope->index = pk_json_integer(source, text);
+    } else if (place == NAME) {
+        scope->outline.function.name = pk_part_string(part, text);
+    } else if (place == FILE_NAME) {
+        scope->outline.function.file = pk_part_string(part, text);
+    } else if (place == UNIT) {
+        scope->unit = pk_part_string(part, text);
+    }
+}
+
+bool pk_speedscope_read(const struct reading *reading)
+{
+    static const struct json_walk walk = {rules, COUNT_OF(rules), NULL, on_close, on_value};
+    struct speedscope scope = {.outline.reading = reading};
+    pk_skip_to_json(reading->source);
+    if (pk_json_walk(reading->source, &walk, &scope) && !scope.has_profiles)
+        pk_source_fail(reading->source, "offset 0: the JSON has no list of profiles");
+    return pk_outline_finish(&scope.outline);
+}

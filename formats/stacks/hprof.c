@@ -1,0 +1,147 @@
+/* The text of Java's hprof agent: numbered traces, and a table that weighs them. */
+#include "base/number_map.h"
+#include "formats/stacks/chain.h"
+#include "formats/text/lines.h"
+
+struct row {
+    uint32_t frame;
+    int64_t value;
+};
+
+struct hprof {
+    const struct reading *reading;
+    struct spellings spellings;
+    struct chain chain;
+    struct number_map traces; /* to frames, plus 1 */
+    /* Of the last table. A running program can be made to write it, and then writes it again. */
+    ARRAY(struct row) rows;
+    int64_t total;
+    bool is_timed;
+};
+
+static bool is_title(struct span line)
+{
+    return span_starts_with(line, "JAVA PROFILE 1.");
+}
+
+bool pk_hprof_recognise(struct source *source)
+{
+    return pk_has_line(source, is_title);
+}
+
+/* "java.lang.Object.wait(Object.java:502)" */
+static uint32_t parse_frame(profkit_part *part, struct span frame)
+{
+    struct span name = take_until(&frame, "("), file = take_until(&frame, ":");
+    take_suffix(&file, ")");
+    return pk_named_function(part, name, span_starts_with(file, "<") ? NO_TEXT : file, NO_TEXT);
+}
+
+/* Leaves the line after the trace in `line`. False if there is none. */
+static bool read_trace(struct hprof *hprof, int64_t number, struct span *line)
+{
+    profkit_part *part = hprof->reading->part;
+    bool has_line;
+    while ((has_line = next_line(hprof->reading, line)) &&
+           (!line->length || is_blank(*line->text))) {
+        struct span frame = span_trim(*line);
+        if (!frame.length || span_is(frame, "<empty>"))
+            continue;
+        uint32_t *function = pk_spelling(&hprof->spellings, part, frame);
+        if (function && *function == NO_ID)
+            *function = parse_frame(part, frame);
+        chain_add(&hprof->chain, part, function ? *function : NO_ID);
+    }
+    uint32_t frame = pk_chain_end(&hprof->chain, part, &part->stacks, INNERMOST_FIRST);
+    if (!pk_number_map_set(&hprof->traces, (uint64_t)number, frame + 1))
+        pk_part_fail_memory(part);
+    return has_line;
+}
+
+/* "1 49.57% 49.57% 229 300187 method". With cpu=times the count is calls, and not the cost. */
+static bool read_row(struct hprof *hprof, struct span line)
+{
+    struct span rest = line;
+    struct decimal self, sum;
+    int64_t rank, value, number;
+    if (!span_to_integer(take_word(&rest), &rank) || !pk_take_fraction(&rest, &self) ||
+        !pk_take_fraction(&rest, &sum) || !span_to_integer(take_word(&rest), &value) ||
+        !span_to_integer(take_word(&rest), &number) || self.digits < 0 ||
+        (hprof->is_timed && !pk_decimal_scale(self, hprof->total / 100, &value)))
+        return pk_fail_line(hprof->reading->source, line, "a row of the CPU table");
+    uint32_t frame = number_map_get(&hprof->traces, (uint64_t)number);
+    if (frame == NO_ID)
+        return pk_fail_line(hprof->reading->source, line, "a trace that is listed above");
+    return array_push(&hprof->rows, (struct row){frame - 1, value}) ||
+           pk_source_fail_memory(hprof->reading->source);
+}
+
+static bool read_table(struct hprof *hprof, struct span line)
+{
+    struct span rest = line;
+    hprof->is_timed = span_starts_with(line, "CPU TIME");
+    hprof->rows.count = 0;
+    take_until(&rest, "(total = ");
+    if (!take_integer(&rest, &hprof->total) ||
+        (hprof->is_timed && !value_scale(&hprof->total, MILLISECOND)))
+        return pk_fail_line(hprof->reading->source, line, "the table's total");
+    while (next_line(hprof->reading, &line)) {
+        if (span_starts_with(line, "CPU ") && span_ends_with(span_trim(line), " END"))
+            return true;
+        if (span_trim(line).length && !span_starts_with(line, "rank"))
+            read_row(hprof, line);
+    }
+    return pk_fail_cut(hprof->reading, "the end of the CPU table");
+}
+
+/* hprof leaves out small rows, and cuts every trace at a fixed depth. */
+static void weigh_rows(const struct hprof *hprof)
+{
+    profkit_part *part = hprof->reading->part;
+    uint32_t metric = hprof->is_timed ? profkit_part_metric(part, "time", "ns", 0)
+                                      : profkit_part_metric(part, "samples", "count", 0);
+    int64_t rest = hprof->total;
+    for (size_t i = 0; i < hprof->rows.count; i++) {
+        struct row row = hprof->rows.items[i];
+        pk_weigh(part, metric, row.frame, row.value, hprof->is_timed ? PROFKIT_UNKNOWN : row.value);
+        rest = MAX(rest - row.value, 0);
+    }
+    if (rest) {
+        uint32_t unlisted = pk_named_function(part, span_of(REPORT_REST), NO_TEXT, NO_TEXT);
+        pk_weigh(part, metric, profkit_part_frame(part, NO_ID, unlisted), rest,
+                 hprof->is_timed ? PROFKIT_UNKNOWN : rest);
+    }
+    if (part->status == PROFKIT_OK)
+        part->drafts.items[metric].stacks.incomplete = true;
+}
+
+bool pk_hprof_read(const struct reading *reading)
+{
+    struct source *source = reading->source;
+    /* The binary heap dump has the same title, and a NUL after it. */
+    if (!memcmp(source_peek(source).text, "JAVA PROFILE 1.0.", 17) && !source_peek(source).text[18])
+        return pk_source_fail(source, "offset 0: this is hprof's binary format; give it format=a");
+    struct hprof hprof = {.reading = reading, .total = PROFKIT_UNKNOWN};
+    struct span line;
+    for (bool has_line = next_line(reading, &line); has_line;) {
+        struct span rest = line;
+        int64_t number;
+        if (take_prefix(&rest, "TRACE ") && take_integer(&rest, &number)) {
+            has_line = read_trace(&hprof, number, &line);
+            continue;
+        }
+        if (span_starts_with(line, "CPU SAMPLES BEGIN") ||
+            span_starts_with(line, "CPU TIME (ms) BEGIN"))
+            read_table(&hprof, line);
+        has_line = next_line(reading, &line);
+    }
+    if (hprof.total == PROFKIT_UNKNOWN)
+        pk_fail_cut(reading, "a CPU table, which needs cpu=samples or cpu=times");
+    else
+        weigh_rows(&hprof);
+    pk_spellings_free(&hprof.spellings);
+    pk_chain_free(&hprof.chain);
+    pk_number_map_free(&hprof.traces);
+    free(hprof.rows.items);
+    return !source->failed;
+}

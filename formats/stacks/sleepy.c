@@ -1,0 +1,123 @@
+/* Very Sleepy's captures: a zip file with a list of symbols and a list of timed stacks. */
+#include "formats/stacks/chain.h"
+#include "formats/text/lines.h"
+
+/* The only zip files that are profiles. */
+bool pk_sleepy_recognise(struct source *source)
+{
+    return span_starts_with(source_peek(source), "PK\x03\x04");
+}
+
+#ifdef PROFKIT_HAVE_MINIZIP
+
+#include <unzip.h>
+
+enum {
+    ANY_CASE = 2
+};
+
+struct sleepy {
+    const struct reading *reading;
+    unzFile zip;
+    struct buffer bytes;
+    struct spellings symbols;
+    struct chain chain;
+    struct scaled_metric metric;
+};
+
+/* 'sym1 "module" "function" "file" 12'. The file and line are those of one address. */
+static bool read_symbol(struct sleepy *sleepy, struct span line)
+{
+    profkit_part *part = sleepy->reading->part;
+    struct span id = take_until(&line, " \""), module = take_until(&line, "\" \"");
+    struct span name = take_until(&line, "\" \"");
+    uint32_t *function = pk_spelling(&sleepy->symbols, part, id);
+    if (function)
+        *function = pk_named_function(part, name, NO_TEXT, module);
+    return line.length;
+}
+
+/* "0.25 sym3 sym2 sym1": seconds, then frames from the innermost. */
+static bool read_stack(struct sleepy *sleepy, struct span line)
+{
+    profkit_part *part = sleepy->reading->part;
+    struct decimal seconds;
+    if (pk_decimal_parse(take_word(&line), &seconds) != DECIMAL_OK)
+        return false;
+    for (struct span id; (id = take_word(&line)).length;) {
+        uint32_t *function = pk_spelling(&sleepy->symbols, part, id);
+        if (function && *function == NO_ID)
+            return part->status != PROFKIT_OK;
+        chain_add(&sleepy->chain, part, function ? *function : NO_ID);
+    }
+    uint32_t frame = pk_chain_end(&sleepy->chain, part, &part->stacks, INNERMOST_FIRST);
+    pk_weigh(part, sleepy->metric.id, frame, pk_scale_value(part, sleepy->metric, seconds),
+             PROFKIT_UNKNOWN);
+    return true;
+}
+
+static bool unpack(struct sleepy *sleepy, const char *name)
+{
+    struct source *source = sleepy->reading->source;
+    struct buffer *bytes = &sleepy->bytes;
+    if (unzLocateFile(sleepy->zip, name, ANY_CASE) != UNZ_OK)
+        return pk_source_fail(source, "this zip file has no %s, as Very Sleepy's have", name);
+    int length = unzOpenCurrentFile(sleepy->zip) == UNZ_OK ? 1 : -1;
+    for (bytes->count = 0; length > 0; bytes->count += (size_t)MAX(length, 0)) {
+        if (bytes->count > MAX_LOADED_BYTES)
+            return pk_source_fail(source, "%s is larger than the limit of %d MiB", name,
+                                  MAX_LOADED_BYTES >> 20);
+        if (!array_reserve(bytes, bytes->count + SOURCE_READ_SIZE))
+            return pk_source_fail_memory(source);
+        length = unzReadCurrentFile(sleepy->zip, bytes->items + bytes->count, SOURCE_READ_SIZE);
+    }
+    return (!length && unzCloseCurrentFile(sleepy->zip) == UNZ_OK) ||
+           pk_source_fail(source, "%s cannot be unpacked; is the zip file damaged?", name);
+}
+
+static bool read_entry(struct sleepy *sleepy, const char *name,
+                       bool (*read_line)(struct sleepy *, struct span))
+{
+    if (!unpack(sleepy, name))
+        return false;
+    struct span rest = {sleepy->bytes.items, sleepy->bytes.count};
+    take_prefix(&rest, "\xef\xbb\xbf");
+    for (size_t number = 1; rest.length && sleepy->reading->part->status == PROFKIT_OK; number++) {
+        struct span line = take_until(&rest, "\n");
+        take_suffix(&line, "\r");
+        if (span_trim(line).length && !read_line(sleepy, line))
+            return pk_source_fail(sleepy->reading->source,
+                                  "line %zu of %s is damaged, or names an unlisted symbol", number,
+                                  name);
+    }
+    return true;
+}
+
+bool pk_sleepy_read(const struct reading *reading)
+{
+    struct source *source = reading->source;
+    if (!pk_source_allow_seeking(source))
+        return false;
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", source->descriptor);
+    struct sleepy sleepy = {.reading = reading, .zip = unzOpen64(path)};
+    if (!sleepy.zip)
+        return pk_source_fail(source, "offset 0: the zip file is cut short or damaged");
+    sleepy.metric = pk_declare_metric(reading->part, span_of("time"), span_of("s"));
+    bool ok = read_entry(&sleepy, "Symbols.txt", read_symbol) &&
+              read_entry(&sleepy, "Callstacks.txt", read_stack);
+    unzClose(sleepy.zip);
+    free(sleepy.bytes.items);
+    pk_spellings_free(&sleepy.symbols);
+    pk_chain_free(&sleepy.chain);
+    return ok;
+}
+
+#else
+
+bool pk_sleepy_read(const struct reading *reading)
+{
+    return pk_fail_without(reading->source, "libminizip-dev");
+}
+
+#endif

@@ -1,0 +1,166 @@
+/* The CPU sampling table of Windows' xperf, exported as CSV. */
+#include "formats/stacks/chain.h"
+#include "formats/text/cells.h"
+#include "formats/text/lines.h"
+#include "formats/text/quantities.h"
+
+enum column {
+    PROCESS,
+    STACK,
+    MODULE,
+    FUNCTION,
+    WEIGHT,
+    COUNT,
+    COLUMN_COUNT,
+};
+
+static const char *const titles[] = {"Process Name", "Stack",  "Module",
+                                     "Function",     "Weight", "Count"};
+
+struct xperf {
+    const struct reading *reading;
+    struct scaled_metric metric;
+    char separator[3];
+    size_t columns[COLUMN_COUNT], width;
+    struct cells cells;
+    struct spellings stacks, symbols; /* to frames plus 1, and to functions */
+    struct chain chain;
+    struct text symbol;
+};
+
+static bool is_header(struct span line)
+{
+    return span_has(line, 'W') && span_find(line, "Process Name") && span_find(line, "Weight") &&
+           span_find(line, "Function");
+}
+
+bool pk_xperf_recognise(struct source *source)
+{
+    return pk_has_line(source, is_header);
+}
+
+/* xperf quotes nothing, and sets a blank after each comma that separates. A spreadsheet quotes. */
+static bool split(struct xperf *xperf, struct span line)
+{
+    struct cells *cells = &xperf->cells;
+    if (span_has(line, '"'))
+        return pk_split_csv(cells, line, *xperf->separator, xperf->reading->source);
+    cells->list.count = 0;
+    const char *start = line.text, *end = span_end(line);
+    for (const char *at = start; at; at += at != NULL) {
+        at = memchr(at, *xperf->separator, (size_t)(end - at));
+        if (at && xperf->separator[1] && at + 1 < end && at[1] != ' ')
+            continue;
+        if (!array_push(&cells->list, span_trim(span_between(start, at ? at : end))))
+            return pk_source_fail_memory(xperf->reading->source);
+        if (!at)
+            break;
+        start = at + 1;
+    }
+    return true;
+}
+
+static bool read_header(struct xperf *xperf, struct span line)
+{
+    strcpy(xperf->separator, span_has(line, ';')     ? ";"
+                             : span_has(line, '\t')  ? "\t"
+                             : span_find(line, ", ") ? ", "
+                                                     : ",");
+    if (!split(xperf, line))
+        return false;
+    xperf->width = xperf->cells.list.count;
+    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+        size_t *place = &xperf->columns[column];
+        while (*place < xperf->width && !span_is(xperf->cells.list.items[*place], titles[column]))
+            ++*place;
+        if (*place == xperf->width)
+            return pk_source_fail(xperf->reading->source, "line %zu: the table lacks the column %s",
+                                  xperf->reading->source->line, titles[column]);
+    }
+    return true;
+}
+
+/* "module!function" */
+static uint32_t function_of(struct xperf *xperf, struct span symbol)
+{
+    profkit_part *part = xperf->reading->part;
+    uint32_t *function = pk_spelling(&xperf->symbols, part, symbol);
+    if (function && *function == NO_ID) {
+        struct span module = span_has(symbol, '!') ? take_until(&symbol, "!") : NO_TEXT;
+        *function = pk_named_function(part, symbol, NO_TEXT, module);
+    }
+    return function ? *function : NO_ID;
+}
+
+/* A slash separates frames, unless it is that of an operator/. */
+static struct span take_frame(struct span *stack)
+{
+    const char *start = stack->text, *end = span_end(*stack), *slash = start;
+    while ((slash = memchr(slash, '/', (size_t)(end - slash))) &&
+           span_ends_with(span_between(start, slash), "operator"))
+        slash++;
+    *stack = span_between(slash ? slash + 1 : end, end);
+    return span_between(start, slash ? slash : end);
+}
+
+static uint32_t frame_of(struct xperf *xperf, struct span stack)
+{
+    profkit_part *part = xperf->reading->part;
+    uint32_t *frame = pk_spelling(&xperf->stacks, part, stack);
+    if (frame && *frame == NO_ID) {
+        if (!take_prefix(&stack, "[Root]/"))
+            take_prefix(&stack, "[Root]");
+        while (stack.length && !span_is(stack, "?"))
+            chain_add(&xperf->chain, part, function_of(xperf, take_frame(&stack)));
+        *frame = pk_chain_end(&xperf->chain, part, &part->stacks, OUTERMOST_FIRST) + 1;
+    }
+    return frame ? *frame - 1 : NO_ID;
+}
+
+/* A row's weight is the time of all its samples. */
+static bool read_row(struct xperf *xperf, struct span line)
+{
+    profkit_part *part = xperf->reading->part;
+    struct span row[COLUMN_COUNT], unit;
+    if (xperf->cells.list.count != xperf->width)
+        return pk_fail_line(xperf->reading->source, line, "as many cells as the header has");
+    for (size_t column = 0; column < COLUMN_COUNT; column++)
+        row[column] = xperf->cells.list.items[xperf->columns[column]];
+    struct decimal weight;
+    int64_t count;
+    if (!pk_quantity(row[WEIGHT], *xperf->separator == ';' ? ',' : '.', &weight, &unit) ||
+        unit.length || !span_to_integer(row[COUNT], &count))
+        return pk_fail_line(xperf->reading->source, line, "numbers for Weight and Count");
+    if (span_is(row[PROCESS], "Idle"))
+        return true;
+
+    struct text *symbol = text_clear(&xperf->symbol);
+    pk_text_append(symbol, row[MODULE].text, row[MODULE].length);
+    text_add(symbol, "!");
+    pk_text_append(symbol, row[FUNCTION].text, row[FUNCTION].length);
+    uint32_t function = function_of(xperf, text_span(symbol)), frame = frame_of(xperf, row[STACK]);
+    /* A stack may stop short of the function that was sampled. */
+    if (frame >= part->stacks.pairs.count || part->stacks.pairs.items[frame].to != function)
+        frame = profkit_part_frame(part, frame, function);
+    pk_weigh(part, xperf->metric.id, frame, pk_scale_value(part, xperf->metric, weight), count);
+    return !symbol->failed || pk_source_fail_memory(xperf->reading->source);
+}
+
+bool pk_xperf_read(const struct reading *reading)
+{
+    struct xperf xperf = {
+        .reading = reading,
+        .metric = {profkit_part_metric(reading->part, "time", "ns", 0), MILLISECOND}};
+    struct span line;
+    if (pk_skip_to_line(reading->source, is_header, "xperf's header", &line) &&
+        read_header(&xperf, line))
+        while (next_line(reading, &line))
+            if (strspn(line.text, " \t,;") < line.length && split(&xperf, line))
+                read_row(&xperf, line);
+    pk_cells_free(&xperf.cells);
+    pk_spellings_free(&xperf.stacks);
+    pk_spellings_free(&xperf.symbols);
+    pk_chain_free(&xperf.chain);
+    text_free(&xperf.symbol);
+    return !reading->source->failed;
+}

@@ -1,0 +1,94 @@
+#include "formats/text/lines.h"
+
+enum {
+    LINES_TO_RECOGNISE = 1000,
+    QUOTED_BYTES = 60,
+};
+
+bool pk_has_line(const struct source *source, line_test *test)
+{
+    struct span head = source_peek(source);
+    take_prefix(&head, "\xef\xbb\xbf");
+    for (size_t count = 0; head.length && count < LINES_TO_RECOGNISE;) {
+        struct span line = take_line(&head);
+        if (line.length && test(line))
+            return true;
+        count += line.length > 0;
+    }
+    return false;
+}
+
+bool pk_skip_to_line(struct source *source, line_test *test, const char *what, struct span *line)
+{
+    for (bool terminated; pk_source_line(source, line, &terminated);)
+        if (test(*line))
+            return true;
+    return pk_source_fail(source, "line %zu: the file ends without %s", source->line, what);
+}
+
+static bool is_json_space(char byte)
+{
+    return is_blank(byte) || byte == '\n' || byte == '\r';
+}
+
+struct span pk_find_json(struct span head)
+{
+    take_prefix(&head, "\xef\xbb\xbf");
+    for (; take_while(&head, is_json_space), head.length; take_line(&head)) {
+        struct span rest = head;
+        take_prefix(&rest, "[");
+        take_while(&rest, is_json_space);
+        if (take_prefix(&rest, "{") && (take_while(&rest, is_json_space), take_prefix(&rest, "\"")))
+            break;
+    }
+    return head;
+}
+
+void pk_skip_to_json(struct source *source)
+{
+    struct span head = source_peek(source), json = pk_find_json(head);
+    pk_source_skip(source, json.length ? head.length - json.length : 0);
+}
+
+bool pk_fail_line(struct source *source, struct span line, const char *expected)
+{
+    line = span_trim(line);
+    return pk_source_fail(source, "line %zu: expected %s, not '%.*s'", source->line, expected,
+                          (int)MIN(line.length, QUOTED_BYTES), line.text);
+}
+
+bool pk_fail_cut(const struct reading *reading, const char *missing)
+{
+    return reading->part->status == PROFKIT_OK &&
+           pk_source_fail(reading->source, "line %zu: the file is cut short: it lacks %s",
+                          reading->source->line, missing);
+}
+
+bool pk_take_fraction(struct span *line, struct decimal *number)
+{
+    struct span rest = *line;
+    take_while(&rest, is_blank);
+    bool is_negative = take_prefix(&rest, "-");
+    int64_t whole, fraction;
+    if (!take_integer(&rest, &whole) || !(take_prefix(&rest, ".") || take_prefix(&rest, ",")))
+        return false;
+    struct span digits = take_while(&rest, is_digit);
+    digits.length = MIN(digits.length, MAX_DECIMALS);
+    take_prefix(&rest, "%");
+    if (!span_to_integer(digits, &fraction) || (rest.length && !is_blank(*rest.text)) ||
+        !value_scale(&whole, power_of_ten((unsigned)digits.length)) || !value_add(&whole, fraction))
+        return false;
+    *number = (struct decimal){is_negative ? -whole : whole, (unsigned)digits.length};
+    *line = rest;
+    return true;
+}
+
+bool pk_take_words(struct span *line, const char *words)
+{
+    struct span rest = *line;
+    for (struct span wanted = span_of(words); wanted.length;)
+        if (!span_equals(take_word(&rest), take_word(&wanted)))
+            return false;
+    *line = rest;
+    return true;
+}

@@ -1,0 +1,32 @@
+/* Streams JSON by a table that names the places of interest. All else is passed over. */
+#ifndef BASE_JSON_WALK_H
+#define BASE_JSON_WALK_H
+
+#include "base/json/json.h"
+
+enum {
+    JSON_ELSEWHERE,
+    JSON_TOP, /* a reader numbers its places from here on */
+    MAX_JSON_DEPTH = 250000,
+};
+
+/* Within a place, a key leads to another. A NULL key stands for the items of a list. */
+struct json_rule {
+    unsigned within;
+    const char *key;
+    unsigned place;
+};
+
+/* To stop, a callback fails the source. */
+struct json_walk {
+    const struct json_rule *rules;
+    size_t rule_count;
+    void (*open)(void *context, unsigned place); /* an object or a list; may be NULL */
+    void (*close)(void *context, unsigned place);
+    void (*value)(void *context, unsigned place, struct span text); /* a string or a number */
+};
+
+/* Reads one document. On failure the source's error is set. */
+bool pk_json_walk(struct source *source, const struct json_walk *walk, void *context);
+
+#endif

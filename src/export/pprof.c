@@ -1,0 +1,177 @@
+/* pprof's profile.proto, gzipped, with a sample type for each metric that has stacks. */
+#include "export/export.h"
+#include "export/stack_list.h"
+#include "formats/pprof/protobuf.h"
+
+#include <zlib.h>
+
+enum {
+    GZIP_WINDOW = 16 + MAX_WBITS,
+    MEMORY_LEVEL = 8,
+};
+
+struct writer {
+    FILE *stream;
+    z_stream zipper;
+    struct stack_list list;
+    ARRAY(const struct measure *) measures;
+    struct string_table strings;
+    struct text out, item, inner;
+};
+
+static void put_number(struct text *message, unsigned field, uint64_t value)
+{
+    put_varint(message, field << 3 | WIRE_NUMBER);
+    put_varint(message, value);
+}
+
+static void put_bytes(struct text *message, unsigned field, struct span bytes)
+{
+    put_varint(message, field << 3 | WIRE_BYTES);
+    put_varint(message, bytes.length);
+    pk_text_append(message, bytes.text, bytes.length);
+}
+
+/* Empties the inner message. */
+static void put_message(struct text *message, unsigned field, struct text *inner)
+{
+    put_bytes(message, field, text_span(inner));
+    message->failed |= inner->failed;
+    text_clear(inner);
+}
+
+/* Protocol Buffers allow only UTF-8. */
+static void put_string(struct writer *writer, struct text *message, unsigned field, const char *raw)
+{
+    struct text printable = {0};
+    pk_text_append_printable(&printable, raw);
+    uint32_t id =
+        pk_string_intern(&writer->strings, text_string(&printable), printable.bytes.count);
+    message->failed |= printable.failed || id == NO_ID;
+    put_number(message, field, id);
+    text_free(&printable);
+}
+
+static void zip(struct writer *writer, int flush)
+{
+    if (flush != Z_FINISH && writer->out.bytes.count < SPILL_BYTES)
+        return;
+    writer->zipper.next_in = (Bytef *)writer->out.bytes.items;
+    writer->zipper.avail_in = (uInt)writer->out.bytes.count;
+    Bytef packed[16 << 10];
+    do {
+        writer->zipper.next_out = packed;
+        writer->zipper.avail_out = sizeof packed;
+        deflate(&writer->zipper, flush);
+        fwrite(packed, 1, sizeof packed - writer->zipper.avail_out, writer->stream);
+    } while (!writer->zipper.avail_out);
+    text_clear(&writer->out);
+}
+
+static void write_type(struct writer *writer, const char *name, const char *unit, unsigned decimals)
+{
+    pk_text_append_step(&writer->inner, decimals, strcmp(unit, "ns") ? unit : "nanoseconds");
+    put_string(writer, &writer->item, TYPE_NAME, name);
+    put_string(writer, &writer->item, TYPE_UNIT, text_string(&writer->inner));
+    text_clear(&writer->inner);
+    put_message(&writer->out, PROFILE_SAMPLE_TYPE, &writer->item);
+}
+
+static void write_types(struct writer *writer, const profkit_graph *graph)
+{
+    const profkit_profile *profile = graph->profile;
+    struct order order;
+    writer->out.failed |= !pk_order_measures(&order, profile);
+    for (size_t rank = 0; !writer->out.failed && rank < order.count; rank++) {
+        const struct measure *measure = &profile->measures.items[order.ids[rank]];
+        if (!pk_has_stacks(measure))
+            continue;
+        writer->out.failed |= !array_push(&writer->measures, measure);
+        write_type(writer, profile_string(profile, measure->name),
+                   profile_string(profile, measure->unit), measure->decimals);
+    }
+    pk_order_free(&order);
+    if (!writer->measures.count)
+        write_type(writer, graph->metrics.items->name, graph->metrics.items->unit, 0);
+    put_string(writer, &writer->out, PROFILE_DEFAULT_TYPE, graph->metrics.items->name);
+}
+
+static void write_sample(struct writer *writer)
+{
+    bool is_weighed = false;
+    for (size_t i = 0; i < writer->measures.count; i++)
+        is_weighed |= pk_stack_list_value(&writer->list, writer->measures.items[i]) != 0;
+    if (!is_weighed)
+        return;
+    for (size_t depth = writer->list.path.count; depth--;)
+        put_varint(&writer->inner, writer->list.path.items[depth].to + 1);
+    put_message(&writer->item, SAMPLE_LOCATION, &writer->inner);
+    for (size_t i = 0; i < writer->measures.count; i++)
+        put_varint(&writer->inner,
+                   (uint64_t)pk_stack_list_value(&writer->list, writer->measures.items[i]));
+    put_message(&writer->item, SAMPLE_VALUE, &writer->inner);
+    put_message(&writer->out, PROFILE_SAMPLE, &writer->item);
+}
+
+/* Each function has one location. Its mapping tells pprof that there is nothing to look up. */
+static void write_function(struct writer *writer, struct pair_table *modules, uint32_t rank)
+{
+    const profkit_function function = ranked_function(&writer->list, rank);
+    const size_t known = modules->pairs.count;
+    uint32_t module =
+        writer->list.profile->functions.items[writer->list.functions.ids[rank]].module;
+    uint32_t mapping = pair_intern(modules, (struct pair){module, 0});
+    writer->out.failed |= mapping == NO_ID;
+    if (mapping == known) {
+        put_number(&writer->item, ITEM_ID, mapping + 1);
+        put_string(writer, &writer->item, MAPPING_FILE, function.module);
+        put_number(&writer->item, MAPPING_HAS_FUNCTIONS, true);
+        put_message(&writer->out, PROFILE_MAPPING, &writer->item);
+    }
+    put_number(&writer->item, ITEM_ID, rank + 1);
+    put_number(&writer->item, LOCATION_MAPPING, mapping + 1);
+    put_number(&writer->inner, LINE_FUNCTION, rank + 1);
+    put_number(&writer->inner, LINE_NUMBER, (uint64_t)MAX(function.line, 0));
+    put_message(&writer->item, LOCATION_LINE, &writer->inner);
+    put_message(&writer->out, PROFILE_LOCATION, &writer->item);
+
+    put_number(&writer->item, ITEM_ID, rank + 1);
+    put_string(writer, &writer->item, FUNCTION_NAME, function.name);
+    put_string(writer, &writer->item, FUNCTION_FILE, function.file);
+    put_number(&writer->item, FUNCTION_LINE, (uint64_t)MAX(function.line, 0));
+    put_message(&writer->out, PROFILE_FUNCTION, &writer->item);
+}
+
+static bool write_profile(struct writer *writer, const profkit_graph *graph)
+{
+    if (pk_string_intern(&writer->strings, "", 0) == NO_ID ||
+        deflateInit2(&writer->zipper, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        return false;
+    write_types(writer, graph);
+    for (; pk_stack_list_next(&writer->list); zip(writer, Z_NO_FLUSH))
+        write_sample(writer);
+    struct pair_table modules = {0};
+    for (uint32_t rank = 0; rank < writer->list.functions.count; rank++, zip(writer, Z_NO_FLUSH))
+        write_function(writer, &modules, rank);
+    pk_pair_table_free(&modules);
+    for (uint32_t id = 0; id < writer->strings.strings.count; id++, zip(writer, Z_NO_FLUSH))
+        put_bytes(&writer->out, PROFILE_STRING, span_of(string_text(&writer->strings, id)));
+    zip(writer, Z_FINISH);
+    deflateEnd(&writer->zipper);
+    return !writer->out.failed && !writer->inner.failed;
+}
+
+bool pk_export_pprof(const profkit_graph *graph, FILE *stream, profkit_error *error)
+{
+    struct writer writer = {.stream = stream};
+    bool ok = pk_stack_list_start(&writer.list, graph, "pprof", error) &&
+              (write_profile(&writer, graph) || fail_memory(error));
+    pk_stack_list_free(&writer.list);
+    free(writer.measures.items);
+    pk_string_table_free(&writer.strings);
+    text_free(&writer.out);
+    text_free(&writer.item);
+    text_free(&writer.inner);
+    return ok;
+}

@@ -1,0 +1,94 @@
+/* One metric of any profile as a pstats dump, for SnakeViz and its like. */
+#include "formats/python/pstats.h"
+
+#include "export/export.h"
+#include "formats/profkit/merged.h"
+
+#include <math.h>
+
+/* pstats shows three decimals of a second, and our reader takes up to 272 years. */
+#define MOST_SECONDS 1e6
+
+/* A count is passed off as seconds, in thousands or millions where it is large. */
+static long double nanoseconds_per_value(const profkit_metric *metric)
+{
+    long double factor = 1.0L / (long double)power_of_ten(metric->decimals);
+    if (!strcmp(metric->unit, "ns"))
+        return factor;
+    while ((long double)metric->total * factor > MOST_SECONDS)
+        factor /= 1000;
+    return factor * 1e9L;
+}
+
+/* With no calls, pstats leaves the times per call blank. */
+static profkit_figures convert(profkit_figures figures, int64_t total, long double factor)
+{
+    figures.self = llroundl((long double)MAX(figures.self, 0) * factor);
+    figures.total = llroundl((long double)total * factor);
+    figures.calls = MAX(figures.calls, 0);
+    if (figures.primitive_calls == PROFKIT_UNKNOWN)
+        figures.primitive_calls = figures.calls;
+    return figures;
+}
+
+/* A key is a file, a line and a name. A library stands in for a missing file. */
+static uint32_t key_of(profkit_part *part, const profkit_function *function)
+{
+    const char *file = *function->file ? function->file : function->module;
+    return profkit_part_function(
+        part, &(profkit_function){function->name, *file ? file : "~", "", function->line, 0});
+}
+
+static profkit_profile *as_dump(const profkit_graph *graph, profkit_error *error)
+{
+    profkit_profile *dump = profkit_profile_new(error);
+    profkit_part *part = dump ? profkit_part_new(dump, error) : NULL;
+    uint32_t *keys = pk_no_ids(graph->nodes.count);
+    bool ok = part && (keys || fail_memory(error));
+    const long double factor = nanoseconds_per_value(graph->metrics.items);
+    const uint32_t metric = ok ? profkit_part_metric(part, "time", "ns", 0) : NO_ID;
+    for (size_t node = 0; ok && node < graph->nodes.count; node++) {
+        profkit_figures figures =
+            convert(*node_figures(graph, node), node_weight(graph, node), factor);
+        keys[node] = key_of(part, node_function(graph, node));
+        profkit_part_add_function(part, metric, keys[node], &figures);
+    }
+    for (size_t i = 0; ok && i < graph->edges.count; i++) {
+        const profkit_edge *edge = &graph->edges.items[i];
+        profkit_figures figures = convert(edge->figures, edge_weight(graph, edge), factor);
+        profkit_part_add_arc(part, metric, keys[edge->caller], keys[edge->callee], &figures);
+    }
+    if (ok)
+        part->origins = ORIGIN_PSTATS | ORIGIN_TIMED_ARCS;
+    ok = ok && profkit_part_commit(part, "the pstats dump", error);
+    free(keys);
+    profkit_part_free(part);
+    if (ok)
+        return dump;
+    profkit_profile_free(dump);
+    return NULL;
+}
+
+static bool write_dump(const profkit_graph *graph, bool has_body, FILE *stream,
+                       profkit_error *error)
+{
+    const profkit_profile *profile = graph->profile;
+    profkit_profile *converted = is_only_pstats(profile) ? NULL : as_dump(graph, error);
+    const profkit_profile *dump = is_only_pstats(profile) ? profile : converted;
+    struct sink sink = {.stream = stream};
+    bool ok = dump && (has_body ? pk_merged_write(profile, dump, stream, error)
+                                : pk_pstats_write(&sink, dump, NULL) || fail_memory(error));
+    pk_sink_flush(&sink);
+    profkit_profile_free(converted);
+    return ok;
+}
+
+bool pk_export_pstats(const profkit_graph *graph, FILE *stream, profkit_error *error)
+{
+    return write_dump(graph, false, stream, error);
+}
+
+bool pk_export_merged_with_pstats(const profkit_graph *graph, FILE *stream, profkit_error *error)
+{
+    return write_dump(graph, true, stream, error);
+}
