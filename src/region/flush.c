@@ -17,7 +17,6 @@ struct reading {
 struct flush {
     ARRAY(struct reading) readings; /* children before their parents */
     unsigned troubles;
-    int cancel_state;
 };
 
 /* Reads the regions that have something to write, and those around them. */
@@ -73,11 +72,18 @@ static profkit_profile *make_profile(struct flush *flush, const char *name, prof
 }
 
 /* A thread that was cancelled in a write would keep the lock. */
-static void begin(struct flush *flush)
+int pk_flush_lock(void)
 {
-    *flush = (struct flush){0};
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &flush->cancel_state);
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pk_region_lock();
+    return cancel_state;
+}
+
+void pk_flush_unlock(int cancel_state)
+{
+    pk_region_unlock();
+    pthread_setcancelstate(cancel_state, NULL);
 }
 
 static void end(struct flush *flush, bool is_written)
@@ -86,15 +92,12 @@ static void end(struct flush *flush, bool is_written)
         region_mark_written(flush->readings.items[i].region, flush->readings.items[i].figures);
     if (!is_written)
         pk_troubles_put_back(flush->troubles);
-    pk_region_unlock();
     free(flush->readings.items);
-    pthread_setcancelstate(flush->cancel_state, NULL);
 }
 
 bool pk_regions_are_unwritten(void)
 {
-    struct flush flush;
-    begin(&flush);
+    struct flush flush = {0};
     bool has_any = !read_threads(&flush) || flush.readings.count;
     end(&flush, false);
     return has_any;
@@ -102,8 +105,7 @@ bool pk_regions_are_unwritten(void)
 
 bool pk_regions_write(const char *name, const char *path, profkit_error *error)
 {
-    struct flush flush;
-    begin(&flush);
+    struct flush flush = {0};
     profkit_profile *profile = make_profile(&flush, name, error);
     bool ok = profile && pk_write_profile_file(profile, path, error);
     profkit_profile_free(profile);
@@ -111,22 +113,14 @@ bool pk_regions_write(const char *name, const char *path, profkit_error *error)
     return ok;
 }
 
-int profkit_region_flush(const char *path)
-{
-    profkit_error error = {.message = "no file was named"};
-    if (!pk_regions_are_on() || (path && *path && pk_regions_write(path, path, &error)))
-        return 0;
-    pk_region_say("the regions are kept for the next flush: %s", error.message);
-    return -1;
-}
-
 profkit_profile *profkit_region_take(const char *name, profkit_error *error)
 {
     if (!pk_regions_are_on())
         return profkit_profile_new(error);
-    struct flush flush;
-    begin(&flush);
+    struct flush flush = {0};
+    int state = pk_flush_lock();
     profkit_profile *profile = make_profile(&flush, name ? name : "regions", error);
     end(&flush, profile);
+    pk_flush_unlock(state);
     return profile;
 }

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 /* A launcher's own variable goes before Slurm's, which under mpirun counts only the nodes. */
-static long rank_of_process(void)
+long pk_own_rank(void)
 {
     static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMIX_RANK",
                                         "MV2_COMM_WORLD_RANK",  "PALS_RANKID", "RANK",
@@ -13,24 +13,25 @@ static long rank_of_process(void)
         if (value && *value)
             return strtol(value, NULL, 10);
     }
-    return 0;
+    return -1;
 }
 
 bool pk_expand_own_name(struct text *name, const char *pattern)
 {
+    long rank = pk_own_rank();
     bool has_id = false, has_rank = false;
     for (const char *at = pattern; *at; at++) {
         if (*at == '%' && (at[1] == 'p' || at[1] == 'r')) {
             bool is_id = *++at == 'p';
-            pk_text_printf(name, "%ld", is_id ? (long)getpid() : rank_of_process());
+            pk_text_printf(name, "%ld", is_id ? (long)getpid() : MAX(rank, 0));
             *(is_id ? &has_id : &has_rank) = true;
         } else {
             pk_text_append(name, at, 1);
             at += *at == '%' && at[1] == '%';
         }
     }
-    if (!has_id && !has_rank && rank_of_process())
-        pk_text_printf(name, ".%ld", rank_of_process());
+    if (!has_id && !has_rank && rank > 0)
+        pk_text_printf(name, ".%ld", rank);
     return has_id;
 }
 

@@ -6,6 +6,8 @@
 
 #include <profkit/profile.h>
 
+/* As an MPI launcher, torchrun or Slurm gave it, or -1. */
+long pk_own_rank(void);
 /*
  * Appends the pattern, with the process id for %p and the rank for %r. With neither, a rank above 0
  * is added at the end. True if the name has the process id.

@@ -1,7 +1,7 @@
 #include "region/session.h"
 
 #include "record/protocol.h"
-#include "region/exit_file.h"
+#include "region/files.h"
 #include "region/trouble.h"
 
 #include <dlfcn.h>
@@ -107,7 +107,7 @@ static void set_up(void)
         pk_region_say("out of memory, so no regions are recorded");
         return;
     }
-    pk_exit_file_prepare();
+    pk_region_files_prepare();
     find_recorder();
     session.is_on = true;
 }
@@ -120,7 +120,7 @@ __attribute__((destructor(101))) static void shut_down(void)
 {
     if (!session.is_on || pk_region_local.has_lock)
         return;
-    pk_exit_file_write();
+    pk_region_files_write_at_exit();
     pthread_key_delete(session.thread_key);
 }
 

@@ -94,7 +94,7 @@ def test_the_tarball():
     build_project("find_package(profkit REQUIRED)\n", f"-DCMAKE_PREFIX_PATH={prefix}")
 
 
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a clone")
+@pytest.mark.skipif(not ((ROOT / ".git").exists() and shutil.which("git")), reason="no clone")
 def test_fetch_content():
     """This builds the last commit, and not the working tree."""
     commit = output_of("git", "-C", ROOT, "rev-parse", "HEAD").strip()

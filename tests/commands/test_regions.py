@@ -189,6 +189,7 @@ def test_a_rank_has_its_own_exit_file(pattern, name):
 def test_processes_of_an_unknown_launcher_do_not_overwrite_each_other(has_earlier_run):
     if has_earlier_run:
         script("push old", "spend 1", "flush r.part")
+        os.utime("r.part", (1, 1))
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     environment = {**os.environ, "PROFKIT_REGIONS_OUTPUT": "r.part"}
     peers = [
@@ -198,9 +199,23 @@ def test_processes_of_an_unknown_launcher_do_not_overwrite_each_other(has_earlie
     assert [peer.stdout.readline() for peer in peers] == [b"ready\n"] * 8
     for peer in peers:
         peer.stdin.close()
-    assert sum(b"is another process's" in peer.stderr.read() for peer in peers) == 7
+    assert sum(b"another process has" in peer.stderr.read() for peer in peers) == 7
     assert [peer.wait() for peer in peers] == [0] * 8
     assert figures("r.part*") == {"run": (8, 255, 255), "clean up": (8, 16, 16)}
+
+
+@pytest.mark.skipif(not shutil.which("mpiexec"), reason="no MPI")
+@plain_build_only
+def test_mpi_ranks_that_all_flush_to_one_path():
+    script("push old", "spend 1", "flush s.part")
+    os.utime("s.part", (1, 1))
+    command = ["mpiexec", "-n", "4", PROGRAM, "shares"]
+    environment = {**os.environ, "PROFKIT_REGIONS_OUTPUT": "exit.part"}
+    result = subprocess.run(command, env=environment, capture_output=True, check=True)
+    assert result.stderr.count(b"give each rank a path of its own") == 3
+    assert figures("s.part*") == {"second": (4, 40, 40)}
+    assert files()[:4] == ["exit.part", "exit.part.1", "exit.part.2", "exit.part.3"]
+    assert figures("exit.part*") == {"last": (4, 400, 400)}
 
 
 def fortran(source, *options):

@@ -42,7 +42,7 @@ void *__real_realloc(void *old, size_t size);
 
 int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
 {
-    if (has_real_clock)
+    if (has_real_clock || clock != CLOCK_MONOTONIC)
         return __real_clock_gettime(clock, time);
     long now = nanoseconds;
     *time = (struct timespec){now / 1000000000, now % 1000000000};
@@ -287,15 +287,31 @@ static void waits(void)
     getchar();
 }
 
+/* The second flush replaces the first. It goes on only when all four ranks have begun. */
+static void shares(void)
+{
+    timed("first", 1);
+    FILE *roll = fopen("waiting", "a");
+    CHECK(roll && fputc('.', roll) != EOF && !fflush(roll));
+    while (!fseek(roll, 0, SEEK_END) && ftell(roll) < 4)
+        usleep(1000);
+    fclose(roll);
+    usleep(20000); /* files are stamped by a coarse clock */
+    FLUSH("s.part");
+    timed("second", 10);
+    FLUSH("s.part");
+    timed("last", 100);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        {"script", script}, {"sleeps", sleeps},   {"workers", workers},
-        {"race", race},     {"grows", grows},     {"forks", forks},
-        {"deep", deep},     {"starves", starves}, {"waits", waits},
+        {"script", script}, {"sleeps", sleeps}, {"workers", workers}, {"race", race},
+        {"grows", grows},   {"forks", forks},   {"deep", deep},       {"starves", starves},
+        {"waits", waits},   {"shares", shares},
     };
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++)
