@@ -65,7 +65,7 @@ static void on_value(void *context, unsigned place, struct span text)
     if (place == INDEX) {
         pk_outline_add_index(outline, text);
     } else if (place == VALUE) {
-        struct decimal cost = pk_json_decimal(source, text);
+        struct decimal cost = pk_expect_decimal(source, text);
         size_t column = MIN(outline->weights.count - chains->first_weight, MAX_FILE_METRICS);
         if (!array_push(&outline->weights,
                         (struct weight){cost.digits, NO_ID, cost.decimals & 0xf, column & 0xfff}))

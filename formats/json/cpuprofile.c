@@ -114,7 +114,7 @@ static void read_node_value(struct cpuprofile *profile, unsigned place, struct s
             pk_part_string(profile->reading->part, text);
         return;
     }
-    int64_t number = pk_json_integer(profile->reading->source, text);
+    int64_t number = pk_expect_integer(profile->reading->source, text);
     if (place == NODE)
         add_link(profile, number);
     else if (place == LINE || place == OLD_LINE)
@@ -139,8 +139,8 @@ static void on_value(void *context, unsigned place, struct span text)
     if (!array_extend(&profile->samples, *count + 1))
         pk_source_fail_memory(source);
     else if (place == SAMPLE)
-        profile->samples.items[(*count)++].node = pk_json_integer(source, text);
-    else if (!pk_decimal_scale(pk_json_decimal(source, text), MICROSECOND, &time) ||
+        profile->samples.items[(*count)++].node = pk_expect_integer(source, text);
+    else if (!pk_decimal_scale(pk_expect_decimal(source, text), MICROSECOND, &time) ||
              (place == DELTA && __builtin_add_overflow(profile->clock, time, &time)) ||
              time < INT64_MIN / 4 || time > INT64_MAX / 4)
         pk_source_fail(source, "a time is too large");

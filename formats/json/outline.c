@@ -4,7 +4,7 @@ enum {
     MAX_COLUMNS = 1 << 20
 };
 
-struct decimal pk_json_decimal(struct source *source, struct span text)
+struct decimal pk_expect_decimal(struct source *source, struct span text)
 {
     struct decimal number = {0};
     if (!span_to_integer(text, &number.digits) && pk_decimal_parse(text, &number) != DECIMAL_OK)
@@ -13,9 +13,9 @@ struct decimal pk_json_decimal(struct source *source, struct span text)
     return number;
 }
 
-int64_t pk_json_integer(struct source *source, struct span text)
+int64_t pk_expect_integer(struct source *source, struct span text)
 {
-    struct decimal number = pk_json_decimal(source, text);
+    struct decimal number = pk_expect_decimal(source, text);
     if (number.decimals)
         pk_source_fail(source, "'%.*s' should be a whole number", (int)MIN(text.length, 60),
                        text.text);
@@ -26,7 +26,7 @@ void pk_outline_add_index(struct outline *outline, struct span text)
 {
     int64_t index;
     if (!span_to_integer(text, &index))
-        index = pk_json_integer(outline->reading->source, text);
+        index = pk_expect_integer(outline->reading->source, text);
     chain_add(&outline->chain, outline->reading->part, (uint32_t)MIN((uint64_t)index, NO_ID));
 }
 

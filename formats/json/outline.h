@@ -32,7 +32,7 @@ bool pk_outline_finish(struct outline *outline);
 
 /* These serve every JSON reader, and fail the source where they cannot do their job. */
 
-struct decimal pk_json_decimal(struct source *source, struct span text);
-int64_t pk_json_integer(struct source *source, struct span text);
+struct decimal pk_expect_decimal(struct source *source, struct span text);
+int64_t pk_expect_integer(struct source *source, struct span text);
 
 #endif

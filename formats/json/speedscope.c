@@ -151,14 +151,14 @@ static void on_value(void *context, unsigned place, struct span text)
     if (place == INDEX) {
         pk_outline_add_index(&scope->outline, text);
     } else if (place == WEIGHT) {
-        add_weight(scope, pk_json_decimal(source, text));
+        add_weight(scope, pk_expect_decimal(source, text));
     } else if (place == TIME) {
-        struct decimal time = pk_json_decimal(source, text);
+        struct decimal time = pk_expect_decimal(source, text);
         scope->time = (__int128_t)time.digits * power_of_ten(MAX_DECIMALS - time.decimals);
     } else if (place == TYPE) {
         scope->opens = span_is(text, "O");
     } else if (place == EVENT_FRAME) {
-        scope->index = pk_json_integer(source, text);
+        scope->index = pk_expect_integer(source, text);
     } else if (place == NAME) {
         scope->outline.function.name = pk_part_string(part, text);
     } else if (place == FILE_NAME) {
