@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import format_inputs
 import gpu_inputs
 import inputs
 
@@ -214,6 +215,32 @@ def gpu() -> None:
         row(title, show(seconds(command, 3)), peak_memory(command))
 
 
+def formats() -> None:
+    table("Input", "prof2dot", "Peak memory", "Peer", "Its time", "Faster by")
+    paths = {kind: format_inputs.text(kind) for kind in format_inputs.SPELLERS}
+    for kind, path in (paths | {"sleepy": format_inputs.sleepy()}).items():
+        theirs = f"gprof2dot -f {kind} {path}"
+        race(f"{kind}, {megabytes(path)}", f"prof2dot {path}", "gprof2dot", theirs)
+    pattern = format_inputs.pprof_files()
+    unpacked = int(shell(f"cat {pattern} | gunzip | wc -c")) / 1e6
+    theirs = f"pprof -proto -symbolize=none -output theirs.pb.gz {pattern}"
+    title, peer = f"200 pprof files, {unpacked:.0f} MB", f"pprof -proto, in {peak_memory(theirs)}"
+    race(title, f"profcat '{pattern}' -o ours.pb.gz", peer, theirs)
+
+
+def corpus() -> None:
+    """gprof2dot's own test files, in the folder gprof2dot of PROFKIT_CORPUS."""
+    table("Format", "Files", "Faster by, at least", "At most")
+    for folder in sorted(Path(os.environ.get("PROFKIT_CORPUS", ".")).glob("gprof2dot/*/")):
+        ratios = [
+            seconds(f"gprof2dot -f {folder.name} '{path}'", 5) / seconds(f"prof2dot '{path}'", 31)
+            for path in folder.iterdir()
+            if path.is_file()
+        ]
+        if ratios:
+            row(folder.name, len(ratios), f"{min(ratios):.0f}×", f"{max(ratios):.0f}×")
+
+
 def record() -> None:
     """Needs the tests' programs. The second runs only on a GPU, once CTest has built it."""
     tests = Path(shell("command -v profrec").strip()).parent / "tests"
@@ -227,7 +254,7 @@ def record() -> None:
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
-    f.__name__: f for f in (merge, scale, draw, analysis, rest, perf, gpu, record)
+    f.__name__: f for f in (merge, scale, draw, analysis, rest, perf, gpu, formats, corpus, record)
 }
 
 

@@ -101,3 +101,11 @@ use_if_found(LIBCSV "the tables of GPU tools (libcsv-dev)")
 use_if_found(EXPAT "Sysprof's XML (libexpat1-dev)")
 use_if_found(MINIZIP "Very Sleepy's captures (libminizip-dev)")
 list(APPEND command_libraries ${ZLIB_LIBRARIES} m pthread)
+
+# A prefix such as conda's brings GNU's iconv.h along, whose functions are not in the C library.
+find_library(ICONV_LIBRARY iconv PATHS ${private_includes} PATH_SUFFIXES ../lib NO_DEFAULT_PATH)
+if(ICONV_LIBRARY)
+  list(APPEND private_libraries ${ICONV_LIBRARY})
+  list(APPEND private_link_flags ${ICONV_LIBRARY})
+  list(APPEND command_libraries ${ICONV_LIBRARY})
+endif()

@@ -195,7 +195,7 @@ static bool read_draft(struct unpacker *unpacker, const uint32_t *frames, size_t
         return false;
     struct draft *draft = &part->drafts.items[metric];
     draft->samples.count = read_value(shape);
-    uint32_t flags = read_id(shape, 8);
+    uint32_t flags = read_id(shape, TRAIT_LACKS_TOTALS << 1);
     draft->samples.rounded = flags & 1;
     draft->traits = flags >> 1;
     if (!read_arcs(unpacker, draft))

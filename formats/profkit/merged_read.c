@@ -199,7 +199,7 @@ static bool read_measure(struct decoder *decoder)
     if (!require(decoder, profile->measures.count > count))
         return false;
     measure->samples.count = read_value(decoder);
-    uint32_t flags = read_id(decoder, 8);
+    uint32_t flags = read_id(decoder, TRAIT_LACKS_TOTALS << 1);
     measure->samples.rounded = flags & 1;
     measure->traits = flags >> 1;
     int64_t self_sum = 0;

@@ -66,6 +66,13 @@ def test_each_format_is_detected_and_can_be_named(name):
     assert_is_tide(View("-f", TIDE[name][0], input=(FORMATS / name).read_bytes()), name)
 
 
+@pytest.mark.parametrize("options", [[], ["--keep-parts"]], ids=str)
+@pytest.mark.parametrize("name", TIDE)
+def test_each_format_survives_a_merged_file(name, options):
+    run("profcat", *options, FORMATS / name, "out.dat")
+    assert_is_tide(View("out.dat"), name)
+
+
 @pytest.mark.parametrize("packer", ["gzip", "zstd"])
 @pytest.mark.parametrize("name", TIDE)
 def test_each_format_may_be_compressed(name, packer):
@@ -137,7 +144,9 @@ def test_self_shares_and_calls_are_gprof2dots(kind, path):
         shares = {name: cost / view.total for name, cost in column_by_name(view, "self").items()}
         assert shares == pytest.approx(by_name(row[:2] for row in rows), abs=1e-9)
     if kind != "json":
-        assert column_by_name(view, "calls") == by_name((row[0], row[3]) for row in rows)
+        blank = {row[0] for row in rows if row[3] is None}
+        calls = by_name((row[0], row[3]) for row in rows if row[0] not in blank)
+        assert column_by_name(view, "calls") == calls
 
 
 @needs_corpus
