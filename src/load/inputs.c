@@ -2,7 +2,9 @@
 
 #include "base/source.h"
 
+#include <errno.h>
 #include <glob.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -68,10 +70,9 @@ static struct input identify(const char *path, const struct stat *status)
         return (struct input){.file = XXH3_64bits(path, strlen(path))};
     struct input input = {.device = status->st_dev, .file = status->st_ino};
     input.bytes = S_ISREG(status->st_mode) ? (uint64_t)status->st_size & INT64_MAX : 0;
-    char *real = status->st_nlink > 1 ? realpath(path, NULL) : NULL;
-    if (real)
+    char real[PATH_MAX];
+    if (status->st_nlink > 1 && realpath(path, real))
         input.file = XXH3_64bits(real, strlen(real));
-    free(real);
     return input;
 }
 
@@ -152,15 +153,23 @@ static bool has_wildcards(const char *argument)
     return strpbrk(argument, "*?[{") && lstat(argument, &status);
 }
 
+/* Left to itself, glob takes a folder that it had no memory to open for an empty one. */
+static int lacks_memory(const char *folder, int cause)
+{
+    (void)folder;
+    return cause == ENOMEM;
+}
+
 static int expand(const char *pattern, glob_t *matches)
 {
-    return glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, NULL, matches);
+    return glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, lacks_memory, matches);
 }
 
 static bool add_matches(profkit_inputs *inputs, const char *pattern, profkit_error *error)
 {
     glob_t matches = {0};
-    bool ok = expand(pattern, &matches) != GLOB_NOSPACE || fail_memory(error);
+    int result = expand(pattern, &matches);
+    bool ok = !result || result == GLOB_NOMATCH || fail_memory(error);
     bool matched = false, matched_output = false;
     for (size_t i = 0; ok && i < matches.gl_pathc; i++) {
         const char *path = strcmp(matches.gl_pathv[i], "-") ? matches.gl_pathv[i] : "./-";

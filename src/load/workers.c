@@ -4,6 +4,7 @@
 #include "base/cpus.h"
 #include "load/gate.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -106,11 +107,15 @@ static bool read_task(const struct job *job, struct task *task, struct reading *
     const size_t parts_before = profile->parts.count;
     reading->name = task->input->path;
     reading->companions = task->companion.next;
+    errno = 0;
     bool ok = open_input(reading->source, task->input, error) && read_source(job, task, reading);
+    /* Parsers and their libraries can take a failed allocation for damage, which would be skipped.
+     */
+    if (!ok && (errno == ENOMEM || part->status == PROFKIT_ERROR_MEMORY))
+        (void)fail_memory(error);
     pk_source_close(reading->source);
     const size_t own_part = profile->parts.count;
-    /* What a reader makes of a builder that ran out of memory is beside the point. */
-    if (ok || part->status == PROFKIT_ERROR_MEMORY)
+    if (ok)
         ok = profkit_part_commit(part, reading->name, error);
     else
         profkit_part_discard(part);
