@@ -13,7 +13,7 @@ if(CRITERION_FOUND)
   target_include_directories(test_support PUBLIC ../src ${private_includes})
   target_compile_definitions(test_support PUBLIC DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
     ${features})
-  foreach(suite base model graph load)
+  foreach(suite base model graph load api)
     add_executable(test_${suite} unit/test_${suite}.c)
     target_link_libraries(test_${suite} PRIVATE test_support)
     add_test(NAME unit_${suite} COMMAND test_${suite})
@@ -21,25 +21,51 @@ if(CRITERION_FOUND)
   endforeach()
 endif()
 
+# Programs that the tests of the library run on many inputs.
+foreach(program fail_allocations separate_threads)
+  add_executable(${program} unit/${program}.c)
+  target_link_libraries(${program} PRIVATE profkit_static)
+  target_include_directories(${program} SYSTEM PRIVATE ${private_includes})
+endforeach()
+if(PROFKIT_SANITIZE)
+  target_compile_definitions(fail_allocations PRIVATE DIVERTED)
+  target_link_options(fail_allocations PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=free)
+endif()
+
+if(have_MPI)
+  add_executable(reduce_ranks unit/reduce_ranks.c)
+  target_link_libraries(reduce_ranks PRIVATE profkit::mpi)
+endif()
+
 if(have_CUPTI)
   add_executable(simulated_program gpu/simulated_program.c gpu/simulated_driver.c)
   set_target_properties(simulated_program PROPERTIES ENABLE_EXPORTS ON)
   target_include_directories(simulated_program SYSTEM PRIVATE ${cuda_includes})
   target_compile_options(simulated_program PRIVATE -O0)
-  target_link_libraries(simulated_program PRIVATE ${CMAKE_DL_LIBS} pthread)
+  target_link_libraries(simulated_program PRIVATE profkit_static ${CMAKE_DL_LIBS} pthread)
 endif()
 
 find_program(PYTHON python3)
 if(have_CUPTI AND NVCC AND PYTHON AND NOT PROFKIT_SANITIZE)
   # Built by the test, so that a toolkit which rejects this compiler fails no other build.
-  add_custom_command(OUTPUT known_launches DEPENDS gpu/known_launches.cu
-    COMMAND ${NVCC} -O1 -o known_launches ${CMAKE_CURRENT_SOURCE_DIR}/gpu/known_launches.cu -ldl)
+  add_custom_command(OUTPUT known_launches DEPENDS gpu/known_launches.cu profkit
+    COMMAND ${NVCC} -O1 -o known_launches ${CMAKE_CURRENT_SOURCE_DIR}/gpu/known_launches.cu -ldl
+      -I${PROJECT_SOURCE_DIR}/include -L${PROJECT_BINARY_DIR} -lprofkit
+      -Xlinker -rpath=${PROJECT_BINARY_DIR})
   add_custom_target(gpu_program DEPENDS known_launches)
   add_test(NAME gpu_build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} -t gpu_program)
   add_test(NAME gpu COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/gpu/check_on_gpu.py
     ${PROJECT_BINARY_DIR})
   set_tests_properties(gpu_build PROPERTIES FIXTURES_SETUP gpu RUN_SERIAL ON)
   set_tests_properties(gpu PROPERTIES FIXTURES_REQUIRED gpu SKIP_RETURN_CODE 77)
+endif()
+
+find_program(ABIDIFF abidiff)
+message(STATUS "profkit: the ABI check (abigail-tools): ${ABIDIFF}")
+if(ABIDIFF AND PYTHON AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT PROFKIT_SANITIZE)
+  add_test(NAME abi
+    COMMAND ${PYTHON} ${PROJECT_SOURCE_DIR}/abi/check.py --build ${CMAKE_CURRENT_BINARY_DIR}/abi)
 endif()
 
 if(PYTEST)
@@ -50,13 +76,15 @@ if(PYTEST)
     add_test(NAME ${name} COMMAND ${PYTEST} -q -p no:cacheprovider ${script})
     list(APPEND all_tests ${name})
   endforeach()
-  set_tests_properties(commands_threads commands_profrec PROPERTIES LABELS threads)
+  set(threaded ${all_tests})
+  list(FILTER threaded INCLUDE REGEX "^commands_(threads|profrec|regions)$")
+  set_tests_properties(${threaded} PROPERTIES LABELS threads)
 endif()
 
 # A sanitizer's finding must not pass for the exit status of bad input.
 set(environment
   PROFKIT_BUILD=${PROJECT_BINARY_DIR} PROFKIT_SANITIZE=${PROFKIT_SANITIZE}
-  PYTHONDONTWRITEBYTECODE=1
+  PROFKIT_MPIEXEC=${MPIEXEC_EXECUTABLE} PYTHONDONTWRITEBYTECODE=1
   ASAN_OPTIONS=exitcode=99:malloc_context_size=40 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
   LSAN_OPTIONS=exitcode=99:print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.txt)
 if(all_tests)

@@ -8,6 +8,8 @@
 #include <profkit/load.h>
 #include <profkit/profile.h>
 #include <profkit/reader.h>
+#include <profkit/region.h>
 #include <profkit/render.h>
+#include <profkit/write.h>
 
 #endif

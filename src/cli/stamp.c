@@ -8,6 +8,8 @@
 void command_stamp(struct command *command)
 {
     static char when[64], commit[128] = "git=";
+    if (command->ignores_stamp)
+        return;
     struct tm now;
     strftime(when, sizeof when, "time=%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &now));
     words_add(&command->labels, when);

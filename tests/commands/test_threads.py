@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from generate import write_parts
-from support import View, run
+from support import DATA, View, run
 
 
 def merged(*arguments):
@@ -89,3 +89,10 @@ def test_threads_do_not_change_the_kept_bytes():
     Path("big.3").write_bytes(b"\0")
     assert "big.3" in run("profcat", "--keep-parts", "-j", 4, "big.*", "-o", "k", status=1).stderr
     assert not Path("k").exists()
+
+
+def test_separate_profiles_on_separate_threads(parts):
+    Path("trace.json").write_text('[{"ph":"X","name":"f","ts":0,"dur":5,"pid":1,"tid":1}]')
+    run("profcat", "--keep-parts", "p.1?.part", "-o", "kept.dat")
+    files = [DATA / "perf" / "script.txt", DATA / "perf" / "default.txt", "trace.json", "kept.dat"]
+    assert run("tests/separate_threads", "*.part", *files).stdout == b"4 of 4 threads agree\n"

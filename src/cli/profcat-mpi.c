@@ -1,0 +1,108 @@
+/* profcat-mpi: profcat, with the reading spread over the ranks of an MPI job. */
+#include "merging.h"
+#include "mpi/team.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: mpiexec -n RANKS profcat-mpi [OPTION]... INPUT... OUTPUT\n"
+    "       mpiexec -n RANKS profcat-mpi [OPTION]... [INPUT]... -o OUTPUT\n"
+    "Merge profiles on many machines into the file that profcat would write.\n"
+    "\n" MERGING_HELP
+    "      --local              let each machine find the inputs on its own disk\n";
+
+enum {
+    OPTION_LOCAL = FIRST_FURTHER_OPTION
+};
+
+static const struct option long_options[] = {
+    {"local", no_argument, NULL, OPTION_LOCAL},
+    MERGING_LONG_OPTIONS,
+};
+
+static struct team team;
+static bool was_dismissed;
+
+/* Any rank may exit between two meetings. It brings its status to the next, and all follow it. */
+static void leave(int status, void *unused)
+{
+    (void)unused;
+    fflush(stdout);
+    if (!was_dismissed)
+        pk_team_meet(&team, status);
+    pk_team_leave(&team);
+    MPI_Finalize();
+}
+
+static void obey(int status)
+{
+    was_dismissed = status != GO_ON;
+    if (was_dismissed)
+        exit(status);
+}
+
+static profkit_profile *load(const profkit_inputs *inputs, const profkit_load_options *options,
+                             profkit_error *error)
+{
+    if (team.peers.rank != LEADER)
+        obey(pk_team_serve(&team, options));
+    return pk_team_load(&team, inputs, options, error);
+}
+
+static void check_local(const struct words *arguments)
+{
+    bool reads_stdin = !arguments->count;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *path = arguments->items[i] + (arguments->items[i][0] == '@');
+        reads_stdin |= !strcmp(path, "-") || !strcmp(path, "/dev/stdin");
+    }
+    if (reads_stdin)
+        usage_error("--local takes files, patterns and lists: only rank 0 has standard input");
+}
+
+/* The leader goes first, so that the help or a mistake is printed once. */
+static bool parse(struct merging *merging, int argc, char **argv)
+{
+    if (team.peers.rank != LEADER)
+        obey(pk_team_meet(&team, GO_ON));
+    int is_local = false;
+    while (merging_next_option(merging, argc, argv, long_options) == OPTION_LOCAL)
+        is_local = true;
+    if (is_local)
+        check_local(&merging->command.arguments);
+    if (team.peers.rank == LEADER)
+        obey(pk_team_meet(&team, GO_ON));
+    obey(pk_team_meet(&team, GO_ON));
+    MPI_Bcast(&is_local, 1, MPI_INT, LEADER, team.peers.comm);
+    return is_local;
+}
+
+static void warn(const char *message)
+{
+    fprintf(stderr, "%s: warning: %s\n", program_invocation_short_name, message);
+}
+
+int main(int argc, char **argv)
+{
+    static struct merging merging = {.command = {.help = help, .loader = load}};
+    struct command *command = &merging.command;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
+    pk_team_join(&team);
+    if (on_exit(leave, NULL))
+        MPI_Abort(MPI_COMM_WORLD, EXIT_BAD_DATA);
+    const bool leads = team.peers.rank == LEADER;
+    command->ignores_stamp = !leads;
+
+    if (parse(&merging, argc, argv)) {
+        struct search search = {command->arguments.items, command->arguments.count, command->output,
+                                warn};
+        command->inputs = pk_team_search(&team, &search, &command->error);
+        command_check(command, command->inputs || !leads);
+    }
+    if (!leads)
+        command_load(command); /* serves the leader, and exits with it */
+    return merging_run(&merging);
+}

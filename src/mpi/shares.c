@@ -1,0 +1,142 @@
+#include "mpi/shares.h"
+
+#include "load/workers.h"
+#include "mpi/fields.h"
+
+#include <sys/stat.h>
+
+enum share_flag {
+    KEEPS_PARTS = 1 << 0,
+    FOUND_ELSEWHERE = 1 << 1, /* by the leader, on a disk that all should share */
+};
+
+enum task_flag {
+    REQUIRED = 1 << 0,
+    LEFT_OUT = 1 << 1,
+    IS_PART = 1 << 2,
+    IS_COMPANION = 1 << 3,
+};
+
+static unsigned flags_of(const struct task *task)
+{
+    return (task->input->required ? REQUIRED : 0) | (task->left_out ? LEFT_OUT : 0) |
+           (task->is_part ? IS_PART : 0) | (task->is_companion ? IS_COMPANION : 0);
+}
+
+static size_t count_companions(const struct task *task)
+{
+    size_t count = 0;
+    for (const struct companion *file = task->companion.next; file; file = file->next)
+        count++;
+    return count;
+}
+
+void pk_shares_describe(const struct shares *shares, int rank, struct message *message)
+{
+    const struct load *load = shares->load;
+    size_t count = 0, companions = 0;
+    for (uint32_t i = shares->first[rank]; i != NO_ID; i = shares->next[i], count++)
+        companions += count_companions(&load->tasks[i]);
+    message->size = 0;
+    put_number(message, (load->archive ? KEEPS_PARTS : 0) |
+                            (rank != LEADER && !shares->is_local ? FOUND_ELSEWHERE : 0));
+    put_number(message, count);
+    put_number(message, companions);
+    for (uint32_t i = shares->first[rank]; i != NO_ID; i = shares->next[i]) {
+        const struct task *task = &load->tasks[i];
+        put_string(message, task->input->path);
+        put_number(message, task->input->bytes);
+        put_number(message, flags_of(task));
+        put_number(message, count_companions(task));
+        for (const struct companion *file = task->companion.next; file; file = file->next)
+            put_string(message, file->path);
+    }
+}
+
+bool pk_share_keeps_parts(const struct message *share)
+{
+    return get_number(&(const char *){share->bytes}) & KEEPS_PARTS;
+}
+
+/* Its companions are taken from `*spare`, and all strings stay in the message. */
+static void get_task(const char **at, struct task *task, struct input *input,
+                     struct companion **spare)
+{
+    input->path = get_string(at);
+    input->bytes = get_number(at) & INT64_MAX;
+    uint64_t flags = get_number(at);
+    input->required = flags & REQUIRED;
+    *task =
+        (struct task){input, .left_out = flags & LEFT_OUT, .is_companion = flags & IS_COMPANION};
+    struct companion *last = &task->companion;
+    for (size_t count = get_number(at); count; count--) {
+        last->next = *spare;
+        last = (*spare)++;
+        last->path = get_string(at);
+    }
+}
+
+/* Without this, another machine's file of the same name would pass for the leader's. */
+static bool sees_the_same(const struct input *input, profkit_error *error)
+{
+    struct stat status;
+    return (!stat(input->path, &status) && (uint64_t)status.st_size == input->bytes) ||
+           fail(error, PROFKIT_ERROR_INPUT,
+                "%s is not the file that rank 0 found; it has changed, or each machine has its "
+                "own disk, which takes --local",
+                input->path);
+}
+
+static void write_report(const struct load *load, struct message *report)
+{
+    put_number(report, load->count);
+    for (size_t i = 0; i < load->count; i++) {
+        const struct task *task = &load->tasks[i];
+        put_number(report, flags_of(task));
+        put_number(report, task->fingerprint);
+        put_string(report, task->problem ? task->problem : "");
+        free(task->problem);
+    }
+}
+
+profkit_profile *pk_share_read(struct peers *peers, struct load load, struct message *message)
+{
+    if (!message->size || !peers_are_well(peers))
+        return NULL;
+    const char *at = message->bytes;
+    const uint64_t flags = get_number(&at), count = get_number(&at);
+    struct companion *companions = allocate(get_number(&at), sizeof *companions),
+                     *spare = companions;
+    struct input *inputs = allocate(count, sizeof *inputs);
+    load.tasks = allocate(count, sizeof *load.tasks);
+    load.error = &peers->error;
+    bool ok = (companions && inputs && load.tasks) || fail_memory(load.error);
+    for (load.count = 0; ok && load.count < count; load.count++) {
+        get_task(&at, &load.tasks[load.count], &inputs[load.count], &spare);
+        ok = !(flags & FOUND_ELSEWHERE) || sees_the_same(&inputs[load.count], load.error);
+    }
+    profkit_profile *profile = ok ? pk_run_tasks(&load) : NULL;
+    message->size = 0;
+    write_report(&load, message);
+    free(load.tasks);
+    free(inputs);
+    free(companions);
+    return profile;
+}
+
+bool pk_shares_take_report(const struct shares *shares, int rank, const struct message *report)
+{
+    const char *at = report->bytes;
+    uint32_t i = shares->first[rank];
+    for (size_t count = get_number(&at); count; count--, i = shares->next[i]) {
+        struct task *task = &shares->load->tasks[i];
+        uint64_t flags = get_number(&at);
+        task->left_out = flags & LEFT_OUT;
+        task->is_part = flags & IS_PART;
+        task->fingerprint = get_number(&at);
+        const char *problem = get_string(&at);
+        if (*problem && !(task->problem = strdup(problem)))
+            return false;
+    }
+    return true;
+}

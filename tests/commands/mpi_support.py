@@ -1,0 +1,25 @@
+"""Starting MPI jobs on this machine."""
+
+import os
+import subprocess
+
+from support import BUILD
+
+has_mpi = (BUILD / "profcat-mpi").exists()
+MPIEXEC = os.environ.get("PROFKIT_MPIEXEC") or "mpiexec"
+# Nothing leaves the machine. MPI keeps some of its memory until the exit.
+ENVIRONMENT = {"HYDRA_IFACE": "lo", "UCX_TLS": "self,sm", "LSAN_OPTIONS": "detect_leaks=0"}
+
+
+def launch(*words, status=0, stdin=b"", **environment):
+    result = subprocess.run(
+        [MPIEXEC, *map(str, words)],
+        input=stdin,
+        capture_output=True,
+        env={**os.environ, **ENVIRONMENT, **environment},
+        timeout=120,
+        check=False,
+    )
+    result.stderr = result.stderr.decode()
+    assert result.returncode == status, result.stderr
+    return result

@@ -1,0 +1,345 @@
+/*
+ * fail_allocations [--all-steps] INPUT...: runs each step again and again, while its first, its
+ * second and so on allocation fails, alone and with all later ones. Each run must report that
+ * memory ran out or give the right result, and leak nothing. Prints the faults and then the number
+ * of runs.
+ *
+ * It replaces malloc, so the allocations of libc and other libraries fail too. AddressSanitizer has
+ * replaced it already, and there the linker diverts the calls of the statically linked code.
+ */
+#include <errno.h>
+#include <profkit/profkit.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+static struct {
+    bool is_armed, persists, has_struck;
+    long countdown, live_blocks;
+} fault;
+
+static bool strikes(void)
+{
+    if (!fault.is_armed || fault.countdown-- > 0 || (fault.has_struck && !fault.persists))
+        return false;
+    errno = ENOMEM;
+    return fault.has_struck = true;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker and glibc chose these names
+#ifdef DIVERTED
+#define OWN(name) __wrap_##name
+#define REAL(name) __real_##name
+#else
+#define OWN(name) name
+#define REAL(name) __libc_##name
+#endif
+void *REAL(malloc)(size_t size);
+void *REAL(calloc)(size_t count, size_t size);
+void *REAL(realloc)(void *block, size_t size);
+void REAL(free)(void *block);
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void *counted(void *block)
+{
+    fault.live_blocks += block != NULL;
+    return block;
+}
+
+void *OWN(malloc)(size_t size)
+{
+    return strikes() ? NULL : counted(REAL(malloc)(size));
+}
+
+void *OWN(calloc)(size_t count, size_t size)
+{
+    return strikes() ? NULL : counted(REAL(calloc)(count, size));
+}
+
+void *OWN(realloc)(void *block, size_t size)
+{
+    if (strikes())
+        return NULL;
+    fault.live_blocks -= block != NULL;
+    return counted(REAL(realloc)(block, size));
+}
+
+void *OWN(reallocarray)(void *block, size_t count, size_t size)
+{
+    return __builtin_mul_overflow(count, size, &size) ? NULL : OWN(realloc)(block, size);
+}
+
+void OWN(free)(void *block)
+{
+    fault.live_blocks -= block != NULL;
+    REAL(free)(block);
+}
+
+/* What a step starts from, and where its result goes. */
+struct scene {
+    const char *path;
+    profkit_profile *profile;
+    profkit_graph *graph, *pruned, *compared;
+    const void *options;
+    FILE *stream; /* keeps only a checksum */
+    unsigned long checksum;
+    profkit_error error;
+};
+
+static ssize_t add_to_checksum(void *context, const char *bytes, size_t size)
+{
+    struct scene *scene = context;
+    scene->checksum = crc32_z(scene->checksum, (const Bytef *)bytes, size);
+    return (ssize_t)size;
+}
+
+static bool show_profile(struct scene *scene, profkit_profile *profile)
+{
+    fault.is_armed = false;
+    bool ok = profile && profkit_profile_write(profile, scene->stream, &scene->error);
+    profkit_profile_free(profile);
+    return ok;
+}
+
+static bool show_graph(struct scene *scene, profkit_graph *graph)
+{
+    fault.is_armed = false;
+    profkit_table_options json = {sizeof json, "json"};
+    bool ok = graph && profkit_render_table(graph, &json, scene->stream, &scene->error) &&
+              profkit_render_picture(graph, NULL, scene->stream, &scene->error);
+    profkit_graph_free(graph);
+    return ok;
+}
+
+static profkit_profile *load_with(struct scene *scene, profkit_load_options options)
+{
+    options.size = sizeof options;
+    options.threads = 1;
+    options.keep_parts = options.keep_parts ? scene->stream : NULL;
+    profkit_inputs *inputs = profkit_inputs_new(NULL, &scene->error);
+    bool ok = inputs && profkit_inputs_add(inputs, scene->path, &scene->error);
+    profkit_profile *profile = ok ? profkit_load(inputs, &options, &scene->error) : NULL;
+    profkit_inputs_free(inputs);
+    return profile;
+}
+
+static bool load(struct scene *scene)
+{
+    return show_profile(scene, load_with(scene, *(const profkit_load_options *)scene->options));
+}
+
+static bool merge(struct scene *scene)
+{
+    profkit_profile *sum = profkit_profile_new(&scene->error);
+    bool ok = sum && profkit_profile_merge(sum, scene->profile, &scene->error) &&
+              profkit_profile_merge(sum, scene->profile, &scene->error) &&
+              profkit_profile_set_label(sum, "grid=512", &scene->error);
+    if (!ok)
+        profkit_profile_free(sum);
+    return ok && show_profile(scene, sum);
+}
+
+static bool save(struct scene *scene)
+{
+    profkit_output *output = profkit_output_open("saved.dat", &scene->error);
+    if (output && profkit_profile_write(scene->profile, scene->stream, &scene->error))
+        return profkit_output_commit(output, &scene->error) && !unlink("saved.dat");
+    profkit_output_discard(output);
+    return false;
+}
+
+static bool view(struct scene *scene)
+{
+    return show_graph(scene, profkit_graph_new_with(scene->profile, scene->options, &scene->error));
+}
+
+static bool prune(struct scene *scene)
+{
+    return show_graph(scene, profkit_graph_prune(scene->graph, scene->options, &scene->error));
+}
+
+static bool compare(struct scene *scene)
+{
+    return show_graph(scene,
+                      profkit_graph_compare(scene->graph, scene->graph, NULL, &scene->error));
+}
+
+static bool table(struct scene *scene)
+{
+    return profkit_render_table(scene->graph, scene->options, scene->stream, &scene->error);
+}
+
+static bool picture(struct scene *scene)
+{
+    return profkit_render_picture(scene->pruned, scene->options, scene->stream, &scene->error);
+}
+
+static bool page(struct scene *scene)
+{
+    return profkit_render_page(scene->graph, NULL, scene->stream, &scene->error);
+}
+
+static bool convert(struct scene *scene)
+{
+    return profkit_profile_write_as(scene->profile, scene->options, scene->stream, &scene->error);
+}
+
+static bool changes(struct scene *scene)
+{
+    bool regressed;
+    return profkit_render_table(scene->compared, NULL, scene->stream, &scene->error) &&
+           profkit_render_picture(scene->compared, NULL, scene->stream, &scene->error) &&
+           profkit_graph_regressed(scene->compared, "*", 5, &regressed, &scene->error) &&
+           fputc(regressed, scene->stream) != EOF;
+}
+
+static bool lists(struct scene *scene)
+{
+    return profkit_render_names(scene->graph, "*", true, scene->stream, &scene->error) &&
+           profkit_render_metrics(scene->graph, scene->stream, &scene->error);
+}
+
+#define OPTIONS(kind, ...)                            \
+    &(const profkit_##kind##_options)                 \
+    {                                                 \
+        sizeof(profkit_##kind##_options), __VA_ARGS__ \
+    }
+#define PATTERN(text)                  \
+    {                                  \
+        (const char *const[]){text}, 1 \
+    }
+#define FILTERS .exclude = PATTERN("*x*"), .focus = PATTERN("*e*"), .hide = PATTERN("*l*")
+
+static const struct step {
+    const char *name;
+    bool (*run)(struct scene *scene);
+    const void *options;
+} steps[] = {
+    {"load", load, OPTIONS(load, .format = NULL)},
+    {"load by thread", load, OPTIONS(load, .by_thread = true)},
+    {"filter", load, OPTIONS(load, .filters = {FILTERS})},
+    {"filter the sum", load, OPTIONS(load, .filters = {FILTERS, .on_sum = true})},
+    {"group", load, OPTIONS(load, .filters.group_by = "package")},
+    {"group parts", load, OPTIONS(load, .parts = "0..", .group_parts = "1")},
+    {"map paths", load, OPTIONS(load, .path_maps = (const char *const[]){"/=/a/"}, 1)},
+    {"keep parts", load, OPTIONS(load, .keep_parts = (FILE *)steps)},
+    {"merge", merge},
+    {"write", save},
+    {"graph", view},
+    {"graph with split calls", view, OPTIONS(graph, .split_api_calls = true)},
+    {"prune", prune, OPTIONS(prune, .node_threshold = 5, .edge_threshold = 5, .max_nodes = 4)},
+    {"prune to a root", prune, OPTIONS(prune, .root = "*e*", .leaf = "*")},
+    {"compare", compare},
+    {"changes", changes},
+    {"text", table, OPTIONS(table, .top = 5, .callers = true, .callees = true)},
+    {"csv", table, OPTIONS(table, "csv", .filter = "e")},
+    {"json", table, OPTIONS(table, "json")},
+    {"markdown", table, OPTIONS(table, "markdown", .top = 5, .view = "spread")},
+    {"parts", table, OPTIONS(table, .view = "parts", .function = "*e*")},
+    {"trend", table, OPTIONS(table, .top = 5, .view = "trend")},
+    {"lists", lists},
+    {"page", page},
+    {"pstats", convert, OPTIONS(write, "pstats")},
+    {"both formats", convert, OPTIONS(write, "profkit+pstats")},
+    {"pprof", convert, OPTIONS(write, "pprof")},
+    {"callgrind", convert, OPTIONS(write, "callgrind")},
+    {"collapse", convert, OPTIONS(write, "collapse")},
+    {"speedscope", convert, OPTIONS(write, "speedscope")},
+    {"dot", picture},
+    {"dot with short names", picture, OPTIONS(picture, .strip = true, .wrap = true)},
+};
+
+static char trial[4096];
+static long runs, faults;
+
+static void on_crash(int number)
+{
+    dprintf(STDOUT_FILENO, "%s: %s\n", trial, sigabbrev_np(number));
+    signal(number, SIG_DFL);
+}
+
+static bool attempt(struct scene *scene, const struct step *step, bool is_armed)
+{
+    scene->checksum = 0;
+    scene->options = step->options;
+    scene->error.status = PROFKIT_OK;
+    fault.has_struck = false;
+    fault.is_armed = is_armed;
+    bool ok = step->run(scene);
+    fault.is_armed = false;
+    fflush(scene->stream);
+    return ok;
+}
+
+/* NULL if the run was sound. */
+static const char *judge(struct scene *scene, const struct step *step, unsigned long expected)
+{
+    const long blocks = fault.live_blocks;
+    bool ok = attempt(scene, step, true);
+    runs++;
+    if (ok && scene->checksum != expected)
+        return "a wrong result";
+    if (!ok && scene->error.status != PROFKIT_ERROR_MEMORY)
+        return scene->error.status ? scene->error.message : "a failure without an error";
+#ifdef DIVERTED
+    (void)blocks; /* what libc allocates goes uncounted, and LeakSanitizer does the job */
+#else
+    if (fault.live_blocks > blocks)
+        return "a leak";
+#endif
+    return NULL;
+}
+
+/* A step that fails with all the memory it wants does not apply to this input. */
+static void examine(struct scene *scene, const struct step *step)
+{
+    if (!attempt(scene, step, false))
+        return;
+    const unsigned long expected = scene->checksum;
+    for (long turn = 0; !turn || fault.has_struck; turn++) {
+        fault.countdown = turn / 2;
+        fault.persists = turn % 2;
+        snprintf(trial, sizeof trial, "%s: %s, failing allocation %ld%s", scene->path, step->name,
+                 turn / 2, fault.persists ? " and all later ones" : "");
+        const char *verdict = judge(scene, step, expected);
+        if (verdict)
+            dprintf(STDOUT_FILENO, "%s: %s\n", trial, verdict);
+        faults += verdict != NULL;
+    }
+}
+
+static void examine_input(const char *path, size_t step_count)
+{
+    static char buffer[BUFSIZ];
+    struct scene scene = {path};
+    scene.stream = fopencookie(&scene, "w", (cookie_io_functions_t){.write = add_to_checksum});
+    setvbuf(scene.stream, buffer, _IOFBF, sizeof buffer);
+    scene.profile = load_with(&scene, (profkit_load_options){.prefer_series = true});
+    scene.graph = scene.profile ? profkit_graph_new(scene.profile, NULL, NULL) : NULL;
+    if (scene.graph) {
+        scene.pruned = profkit_graph_prune(scene.graph, OPTIONS(prune, .max_nodes = 12), NULL);
+        scene.compared = profkit_graph_compare(scene.graph, scene.graph, NULL, NULL);
+    }
+    for (size_t i = 0; scene.profile && i < (scene.graph ? step_count : 1); i++)
+        examine(&scene, &steps[i]);
+    profkit_graph_free(scene.compared);
+    profkit_graph_free(scene.pruned);
+    profkit_graph_free(scene.graph);
+    profkit_profile_free(scene.profile);
+    fclose(scene.stream);
+}
+
+int main(int argc, char **argv)
+{
+#ifndef DIVERTED
+    signal(SIGSEGV, on_crash);
+#endif
+    signal(SIGABRT, on_crash);
+    const bool all_steps = argc > 1 && !strcmp(argv[1], "--all-steps");
+    for (int i = 1 + all_steps; i < argc; i++)
+        examine_input(argv[i], all_steps ? sizeof steps / sizeof *steps : 1);
+    printf("%ld runs\n", runs);
+    return faults > 0;
+}
