@@ -44,6 +44,15 @@ def test_ranges_that_do_not_nest():
     assert [totals[name] for name in ("started", "pushed", "registered")] == [11, 10, 110]
 
 
+def test_regions_are_ranges_and_are_still_recorded_themselves():
+    record("regions", 3, options=["--split-at", "step"])
+    view = View("gpu.part")
+    assert [part["total"] for part in view.json["parts"]] == [11111] * 3
+    ranges = {f["name"]: f["total"] for f in view.functions if f["kind"] == "range"}
+    assert ranges == {"step": 3333, "diffuse": 30, "library": 330, "output": 3000}
+    assert View("regions.part").column("calls") == {"step": 3, "diffuse": 3, "output": 3}
+
+
 def test_each_thread_has_its_own_ranges():
     record("threads", 5000)
     view = View("gpu.part")

@@ -37,6 +37,7 @@ def check(build, path):
     assert find(profile, "cudaGraphLaunch", "api")["total"] == kernels["graph_node"]["self"]
     launched = kernels["flux"]["self"] + kernels["halo"]["self"]
     assert find(profile, "advect", "function")["total"] == launched
+    assert find(profile, "transport", "range")["total"] == launched
     assert find(view(build, path, "bytes"), "HtoD", "memcpy")["self"] == STEPS * BYTES
     return 0
 

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <nvtx3/nvToolsExt.h>
+#include <profkit/region.h>
 
 static const int SKIPPED = 77, STEPS = 5, GRAPH_NODES = 3, BYTES = 1 << 20;
 
@@ -117,7 +118,9 @@ int main(int argc, char **argv)
         nvtxRangePushA("step");
         check(cudaMemcpy(memory, host, BYTES, cudaMemcpyHostToDevice));
         check(cudaMemset(memory, 0, BYTES));
+        profkit_region_push("transport");
         advect(one, other);
+        profkit_region_pop("transport");
         nvtxRangePushA("replay");
         check(cudaEventRecord(replays.start, replays.stream));
         check(cudaGraphLaunch(graph, replays.stream));

@@ -2,6 +2,7 @@
 #include "simulated_driver.h"
 
 #include <nvtx3/nvToolsExt.h>
+#include <profkit/region.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,6 +82,26 @@ static void steps(void)
     }
 }
 
+/* The first begins before CUDA does. The pop of "step" makes up for a missing one. */
+static void regions(void)
+{
+    for (long step = 0; step < count; step++) {
+        profkit_region_push("step");
+        advect(1);
+        profkit_region_push("diffuse");
+        nvtxRangePushA("library");
+        advect(10);
+        profkit_region_pop("diffuse");
+        advect(100);
+        nvtxRangePop();
+        profkit_region_push("output");
+        advect(1000);
+        profkit_region_pop("step");
+        advect(10000);
+    }
+    profkit_region_flush("regions.part");
+}
+
 static void launches(void)
 {
     struct rusage usage;
@@ -132,6 +153,7 @@ int main(int argc, char **argv)
         {"launches", launches}, {"forks", forks},
         {"loses", loses},       {"second", second},
         {"quits", quits},       {"idle", cudaDeviceSynchronize},
+        {"regions", regions},
     };
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
     for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++)
