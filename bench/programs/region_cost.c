@@ -63,6 +63,15 @@ static void in_one_buffer(void)
     }
 }
 
+static void at_random_in_one_buffer(void)
+{
+    for (int i = 0; i < PAIRS; i++) {
+        memcpy(buffer, names[shuffled[i]], sizeof buffer);
+        profkit_region_push(buffer);
+        profkit_region_pop(buffer);
+    }
+}
+
 static void nested(void)
 {
     for (int round = 0; round < PAIRS / 20; round++) {
@@ -109,6 +118,7 @@ int main(void)
     report("64 names in turn", in_turn);
     report("64 names at random", at_random);
     report("64 names copied to one buffer", in_one_buffer);
+    report("the same at random", at_random_in_one_buffer);
     report("nested 20 deep", nested);
     pthread_t other;
     if (pthread_create(&other, NULL, disturb, NULL))

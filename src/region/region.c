@@ -88,18 +88,30 @@ ALWAYS_INLINE bool is_named(const struct region *region, const char *name, size_
                               : region_is(region, (struct span){name, length});
 }
 
+/* The current region's child, or NULL. Hashing the name comes last, as it costs most. */
+ALWAYS_INLINE struct region *recall(struct region_tree *tree, const char *name, size_t length)
+{
+    struct region **guess = region_guess(tree, name);
+    struct region *last = *guess && (*guess)->parent == tree->current ? *guess : NULL;
+    if (LIKELY(last && is_named(last, name, length)))
+        return last;
+    if (last && last->successor && is_named(last->successor, name, length))
+        return *guess = last->successor;
+    *guess = region_find(tree, (struct span){name, length == SIZE_MAX ? strlen(name) : length});
+    if (last)
+        last->successor = *guess;
+    return *guess;
+}
+
 ALWAYS_INLINE int push(const char *name, size_t length)
 {
     struct region_local *local = &pk_region_local;
     struct region_thread *thread = local->thread;
     if (UNLIKELY(!thread || local->unrecorded || !name))
         return local->is_off ? 0 : push_slowly(local, name, length);
-    struct region **guess = region_guess(&thread->tree, name), *region = *guess;
-    if (!region || region->parent != thread->tree.current || !is_named(region, name, length)) {
-        struct span text = {name, length == SIZE_MAX ? strlen(name) : length};
-        if (UNLIKELY(!(*guess = region = region_find(&thread->tree, text))))
-            return push_slowly(local, name, length);
-    }
+    struct region *region = recall(&thread->tree, name, length);
+    if (UNLIKELY(!region))
+        return push_slowly(local, name, length);
     open_region(thread, region);
     return 0;
 }

@@ -80,6 +80,7 @@ void pk_region_tree_prune(struct region_tree *tree)
         }
         region->is_needed = false;
         region->parent->is_needed = true;
+        region->successor = NULL;
         *end = region;
         end = &region->older;
     }

@@ -29,7 +29,8 @@ struct region {
     _Atomic int64_t timer;
     _Atomic int64_t calls;
     struct region *parent;
-    size_t length; /* of the name */
+    struct region *successor; /* the sibling whose name last took this one's place in a buffer */
+    size_t length;            /* of the name */
     uint32_t hash, depth;
 
     /* The session's lock guards these, once the region is in the list. */
