@@ -6,7 +6,7 @@ import sqlite3
 from pathlib import Path
 
 import pytest
-from support import CORPUS, View, needs_corpus, run
+from support import CORPUS, View, needs_corpus, needs_demangler, run
 
 GPU = CORPUS / "gpu"
 K = "CUPTI_ACTIVITY_KIND_"
@@ -258,6 +258,7 @@ def test_the_files_of_one_rocprofv3_run_are_one_part():
     }
 
 
+@needs_demangler
 def test_the_printouts_of_cupti_samples():
     view = text_view(
         "MARKER [ 5 ] id 1, domain (null), name step\n"

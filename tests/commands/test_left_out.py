@@ -11,6 +11,8 @@ INPUTS = {
     "LIBDW": ("libdw-dev", b"PERFILE2" + bytes(200)),
     "ZSTD": ("libzstd-dev", b"\x28\xb5\x2f\xfd\x20\x04\x21\x00\x00a 1\n"),
     "YAJL": ("libyajl-dev", b'{"traceEvents": [{"ph": "X", "name": "a", "ts": 0, "dur": 1}]}'),
+    "EXPAT": ("libexpat1-dev", b"<profile>\n<call_tree></call_tree></profile>\n"),
+    "MINIZIP": ("libminizip-dev", b"PK\x03\x04" + bytes(200)),
     "LIBCSV": (
         "libcsv-dev",
         b'"Name","Calls","TotalDurationNs","AverageNs","Percentage"\n"k",1,5,5,100\n',

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from perf_truth import EVENTS, PERF, libraries, nonzero, true_edges, truth
-from support import CORPUS, View, needs_corpus, run
+from support import CORPUS, View, needs_corpus, needs_demangler, run
 
 SCRIPTS = CORPUS / "perf" / "script"
 
@@ -67,6 +67,7 @@ def test_headers(header, event, weight):
     assert view.edge_column("total") == {("main", "solve"): weight}
 
 
+@needs_demangler
 def test_names():
     names = {
         "_ZN4tide5solveEid": "tide::solve",
