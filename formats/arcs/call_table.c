@@ -1,6 +1,6 @@
 #include "formats/arcs/call_table.h"
 
-#include "formats/metric.h"
+#include "formats/stacks/chain.h"
 
 bool pk_take_seconds(struct span *line, int64_t *nanoseconds)
 {
@@ -30,9 +30,9 @@ static void take_calls(struct span *line, struct call_row *row)
 void pk_call_row_trim(struct call_row *row)
 {
     struct span name = row->name = span_trim(row->name);
-    row->is_listed = take_suffix(&name, "]") && take_last_while(&name, is_digit).length &&
-                     take_suffix(&name, " [");
-    if (row->is_listed)
+    row->index = PROFKIT_UNKNOWN;
+    struct span digits = take_suffix(&name, "]") ? take_last_while(&name, is_digit) : NO_TEXT;
+    if (take_suffix(&name, " [") && span_to_integer(digits, &row->index))
         row->name = span_trim(name);
     name = row->name;
     row->is_cycle = span_starts_with(name, "<cycle ") && span_ends_with(name, " as a whole>");
@@ -55,6 +55,18 @@ bool pk_call_row(struct span line, struct call_row *row)
     row->name = line;
     pk_call_row_trim(row);
     return row->name.length;
+}
+
+uint32_t pk_call_row_function(profkit_part *part, struct number_map *known,
+                              const struct call_row *row)
+{
+    uint32_t function = number_map_get(known, (uint64_t)row->index);
+    if (function != NO_ID)
+        return function;
+    function = pk_named_function(part, row->name, NO_TEXT, NO_TEXT);
+    if (row->index != PROFKIT_UNKNOWN && !pk_number_map_set(known, (uint64_t)row->index, function))
+        pk_part_fail_memory(part);
+    return function;
 }
 
 uint32_t pk_call_table_metric(profkit_part *part)

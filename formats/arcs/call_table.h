@@ -2,6 +2,7 @@
 #ifndef FORMATS_ARCS_CALL_TABLE_H
 #define FORMATS_ARCS_CALL_TABLE_H
 
+#include "base/number_map.h"
 #include "formats/text/lines.h"
 
 /*
@@ -14,7 +15,7 @@ struct call_row {
     int64_t self, children;   /* in nanoseconds; VTune's children may be negative */
     int64_t calls, own_calls; /* unknown if blank; those from itself follow a plus sign */
     bool is_in_cycle, is_cycle;
-    bool is_listed; /* it has an index */
+    int64_t index; /* unknown if the function has no entry */
     struct span name;
 };
 
@@ -28,6 +29,10 @@ bool pk_call_row(struct span line, struct call_row *row);
 /* Takes " <cycle 1> [2]" off the row's name. */
 void pk_call_row_trim(struct call_row *row);
 bool pk_take_seconds(struct span *line, int64_t *nanoseconds);
+
+/* `known` holds the functions by their indexes, which are quicker to look up than names. */
+uint32_t pk_call_row_function(profkit_part *part, struct number_map *known,
+                              const struct call_row *row);
 
 /* The metric `time`, whose missing totals are to be estimated. */
 uint32_t pk_call_table_metric(profkit_part *part);

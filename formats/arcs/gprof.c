@@ -1,11 +1,11 @@
 /* The text of GNU, BSD and IBM gprof. It measures self times and calls; its totals are guesses. */
 #include "formats/arcs/call_table.h"
-#include "formats/stacks/chain.h"
 
 struct gprof {
     const struct reading *reading;
     uint32_t metric;
     uint32_t caller; /* whose callees' rows these are, or NO_ID */
+    struct number_map functions;
 };
 
 static bool is_graph_header(struct span line)
@@ -31,7 +31,7 @@ bool pk_gprof_recognise(struct source *source)
     return pk_has_line(source, is_header);
 }
 
-static uint32_t add_function(const struct gprof *gprof, const struct call_row *row)
+static uint32_t add_function(struct gprof *gprof, const struct call_row *row)
 {
     profkit_part *part = gprof->reading->part;
     profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
@@ -40,13 +40,13 @@ static uint32_t add_function(const struct gprof *gprof, const struct call_row *r
     figures.primitive_calls = row->is_in_cycle ? PROFKIT_UNKNOWN : row->calls;
     if (!value_add(&figures.calls, row->own_calls))
         pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
-    uint32_t function = pk_named_function(part, row->name, NO_TEXT, NO_TEXT);
+    uint32_t function = pk_call_row_function(part, &gprof->functions, row);
     profkit_part_add_function(part, gprof->metric, function, &figures);
     return function;
 }
 
 /* "18.18 0.06 0.06 23480 0.00 0.00 name". Other lines are the explanation. */
-static void read_flat_row(const struct gprof *gprof, struct span line)
+static void read_flat_row(struct gprof *gprof, struct span line)
 {
     struct call_row row = {.calls = PROFKIT_UNKNOWN};
     struct decimal unused;
@@ -73,11 +73,12 @@ static void read_graph_row(struct gprof *gprof, struct span line)
         pk_fail_line(gprof->reading->source, line, "a row of the call graph");
     } else if (row.is_primary) {
         gprof->caller = row.is_cycle ? NO_ID : add_function(gprof, &row);
-    } else if (row.is_listed) { /* BSD names mcount and the like, and leaves them out */
+    } else if (row.index !=
+               PROFKIT_UNKNOWN) { /* BSD names mcount and the like, and leaves them out */
         profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
         figures.calls = row.calls;
         profkit_part_add_arc(part, gprof->metric, gprof->caller,
-                             pk_named_function(part, row.name, NO_TEXT, NO_TEXT), &figures);
+                             pk_call_row_function(part, &gprof->functions, &row), &figures);
     }
 }
 
@@ -97,22 +98,28 @@ static void read_graph(struct gprof *gprof)
 }
 
 /* The flat profile serves only where no call graph follows, and has no totals. */
+static void read_tables(struct gprof *gprof, struct span line)
+{
+    bool promises_graph = false;
+    do {
+        if (is_graph_header(line)) {
+            read_graph(gprof);
+            return;
+        }
+        read_flat_row(gprof, line);
+        promises_graph |= span_starts_with(line, "\f");
+    } while (next_line(gprof->reading, &line));
+    if (promises_graph)
+        pk_fail_cut(gprof->reading, "the call graph");
+}
+
 bool pk_gprof_read(const struct reading *reading)
 {
-    struct gprof gprof = {reading, profkit_part_metric(reading->part, "time", "ns", 0), NO_ID};
+    struct gprof gprof = {reading, profkit_part_metric(reading->part, "time", "ns", 0),
+                          .caller = NO_ID};
     struct span line;
-    if (!pk_skip_to_line(reading->source, is_header, "a table of gprof's", &line))
-        return false;
-    bool promises_graph = false;
-    while (!is_graph_header(line)) {
-        read_flat_row(&gprof, line);
-        promises_graph |= span_starts_with(line, "\f");
-        if (!next_line(reading, &line)) {
-            if (promises_graph)
-                pk_fail_cut(reading, "the call graph");
-            return !reading->source->failed;
-        }
-    }
-    read_graph(&gprof);
+    if (pk_skip_to_line(reading->source, is_header, "a table of gprof's", &line))
+        read_tables(&gprof, line);
+    pk_number_map_free(&gprof.functions);
     return !reading->source->failed;
 }

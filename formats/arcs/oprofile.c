@@ -55,9 +55,12 @@ bool pk_oprofile_read(const struct reading *reading)
     while (next_line(reading, &line)) {
         struct span rest = span_trim(line);
         profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
-        if (!rest.length || span_ends_with(rest, " [self]"))
+        if (!rest.length)
             continue;
         is_open = !is_rule(line);
+        if (has_entries && is_blank(*line.text) &&
+            (caller == NO_ID || span_ends_with(rest, " [self]")))
+            continue;
         if (!is_open) {
             has_entries = true;
             caller = NO_ID;
@@ -68,7 +71,7 @@ bool pk_oprofile_read(const struct reading *reading)
             figures.self = figures.samples;
             caller = function_of(part, layout, rest);
             profkit_part_add_function(part, metric, caller, &figures);
-        } else if (caller != NO_ID) {
+        } else if (has_entries) {
             /* A backtrace has a fixed depth, so an arc may have missed samples. */
             figures = figures_of_total(figures.samples, true);
             profkit_part_add_arc(part, metric, caller, function_of(part, layout, rest), &figures);

@@ -50,12 +50,19 @@ void pk_weigh(profkit_part *part, uint32_t metric, uint32_t frame, int64_t value
 
 uint32_t *pk_spelling(struct spellings *spellings, profkit_part *part, struct span text)
 {
-    uint32_t id = pk_string_intern(&spellings->texts, text.text, text.length);
-    if (id < spellings->meanings.count ||
-        (id == spellings->meanings.count && array_push(&spellings->meanings, NO_ID)))
-        return &spellings->meanings.items[id];
-    pk_part_fail_memory(part);
-    return NULL;
+    uint32_t id =
+        spellings->meanings.count ? spellings->meanings.items[spellings->last].follower : 0;
+    if (!string_is(&spellings->texts, id, text.text, text.length))
+        id = pk_string_intern(&spellings->texts, text.text, text.length);
+    if (id > spellings->meanings.count ||
+        (id == spellings->meanings.count &&
+         !array_push(&spellings->meanings, (struct spelling){NO_ID, 0}))) {
+        pk_part_fail_memory(part);
+        return NULL;
+    }
+    spellings->meanings.items[spellings->last].follower = id;
+    spellings->last = id;
+    return &spellings->meanings.items[id].meaning;
 }
 
 void pk_spellings_free(struct spellings *spellings)

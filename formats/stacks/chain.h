@@ -36,14 +36,30 @@ void pk_weigh(profkit_part *part, uint32_t metric, uint32_t frame, int64_t value
 uint32_t pk_named_function(profkit_part *part, struct span name, struct span file,
                            struct span module);
 
+struct spelling {
+    uint32_t meaning;
+    uint32_t follower; /* that was asked for next last time, and is tried before any hashing */
+};
+
 /* Remembers what each text stands for, so that it is parsed once. A zeroed one is empty. */
 struct spellings {
     struct string_table texts;
-    ARRAY(uint32_t) meanings;
+    ARRAY(struct spelling) meanings;
+    uint32_t last;
 };
 
 /* The text's meaning, which is NO_ID until the caller sets it. NULL without memory. */
 uint32_t *pk_spelling(struct spellings *spellings, profkit_part *part, struct span text);
 void pk_spellings_free(struct spellings *spellings);
+
+static inline uint32_t spelled_function(struct spellings *spellings, profkit_part *part,
+                                        struct span frame,
+                                        uint32_t (*parse)(profkit_part *part, struct span frame))
+{
+    uint32_t *function = pk_spelling(spellings, part, frame);
+    if (function && *function == NO_ID)
+        *function = parse(part, frame);
+    return function ? *function : NO_ID;
+}
 
 #endif

@@ -1,18 +1,12 @@
 /* Folded stacks, as from stackcollapse, py-spy and async-profiler: "main;solve;flux 12". */
 #include "base/scan.h"
 #include "formats/format.h"
-#include "formats/stacks/chain.h"
 #include "formats/stacks/folded_line.h"
 #include "formats/stacks/frame.h"
+#include "formats/stacks/path.h"
 
 enum {
     QUOTED_BYTES = 60
-};
-
-/* One frame of the line before. Sorted files repeat most of it. */
-struct step {
-    size_t end; /* the offset of the semicolon after it */
-    uint32_t frame;
 };
 
 /* A line above the first stack that may be a program's own output. */
@@ -25,63 +19,22 @@ struct folder {
     struct source *source;
     profkit_part *part;
     uint32_t metric;
-    struct spellings spellings; /* from the text of a frame to its function */
-    struct text previous;
-    ARRAY(struct step) steps;
+    struct paths paths;
     ARRAY(struct doubt) doubts;
     size_t weighed, stacks, with_two_weights;
     size_t skipped, first_skipped;
 };
 
-static uint32_t function_of(struct folder *folder, struct span frame)
+static size_t frame_length(struct span rest)
 {
-    uint32_t *function = pk_spelling(&folder->spellings, folder->part, frame);
-    if (function && *function == NO_ID) {
-        struct frame_text split = pk_frame_split(span_trim(frame));
-        *function = pk_named_function(folder->part, split.name, split.file, NO_TEXT);
-    }
-    return function ? *function : NO_ID;
+    const char *semicolon = memchr(rest.text, ';', rest.length);
+    return semicolon ? (size_t)(semicolon - rest.text) : rest.length;
 }
 
-static size_t common_length(struct span left, struct span right)
+static uint32_t parse_frame(profkit_part *part, struct span frame)
 {
-    size_t limit = MIN(left.length, right.length), length = 0;
-    while (length + 8 <= limit && !memcmp(left.text + length, right.text + length, 8))
-        length += 8;
-    while (length < limit && left.text[length] == right.text[length])
-        length++;
-    return length;
-}
-
-/* The innermost frame of a stack. Only what differs from the line before is looked up. */
-static uint32_t descend(struct folder *folder, struct span stack)
-{
-    size_t common = common_length(stack, text_span(&folder->previous));
-    while (folder->steps.count && folder->steps.items[folder->steps.count - 1].end >= common)
-        folder->steps.count--;
-    struct step step = {SIZE_MAX, NO_ID};
-    if (folder->steps.count)
-        step = folder->steps.items[folder->steps.count - 1];
-
-    for (size_t start = step.end + 1; start < stack.length; start = step.end + 1) {
-        const char *semicolon = memchr(stack.text + start, ';', stack.length - start);
-        step.end = semicolon ? (size_t)(semicolon - stack.text) : stack.length;
-        if (step.end == start)
-            continue;
-        if (folder->steps.count == MAX_STACK_DEPTH) {
-            pk_source_fail(folder->source, "line %zu: deeper than the limit of %d frames",
-                           folder->source->line, MAX_STACK_DEPTH);
-            break;
-        }
-        uint32_t function =
-            function_of(folder, (struct span){stack.text + start, step.end - start});
-        step.frame = profkit_part_frame(folder->part, step.frame, function);
-        if (!array_push(&folder->steps, step))
-            pk_part_fail_memory(folder->part);
-    }
-    folder->previous.bytes.count = common;
-    pk_text_append(&folder->previous, stack.text + common, stack.length - common);
-    return step.frame;
+    struct frame_text split = pk_frame_split(span_trim(frame));
+    return pk_named_function(part, split.name, split.file, NO_TEXT);
 }
 
 static bool ends_in_number(struct span stack)
@@ -94,15 +47,15 @@ static void add_line(struct folder *folder, const struct folded_line *line)
     profkit_part *part = folder->part;
     struct decimal weight = line->weight;
     int64_t value = pk_scale_value(part, (struct scaled_metric){folder->metric, 1}, weight);
-    pk_weigh(part, folder->metric, descend(folder, line->stack), value,
+    pk_weigh(part, folder->metric, pk_path_descend(&folder->paths, line->stack), value,
              weight.decimals ? PROFKIT_UNKNOWN : weight.digits);
 
     folder->weighed++;
     folder->stacks += line->kind == LINE_STACK;
     folder->with_two_weights += ends_in_number(line->stack);
     if (!folder->stacks && pk_reads_as_prose(line->stack) &&
-        !array_push(&folder->doubts,
-                    (struct doubt){folder->source->line, function_of(folder, line->stack)}))
+        !array_push(&folder->doubts, (struct doubt){folder->source->line,
+                                                    pk_path_function(&folder->paths, line->stack)}))
         pk_part_fail_memory(part);
 }
 
@@ -166,20 +119,16 @@ bool pk_collapse_read(const struct reading *reading)
 {
     struct folder folder = {.source = reading->source, .part = reading->part};
     folder.metric = profkit_part_metric(folder.part, "samples", "count", 0);
+    folder.paths = (struct paths){folder.part, frame_length, .parse_frame = parse_frame};
     struct span text;
     bool terminated;
     while (folder.part->status == PROFKIT_OK && !folder.source->failed &&
-           pk_source_line(folder.source, &text, &terminated)) {
+           pk_source_line(folder.source, &text, &terminated))
         read_line(&folder, text, terminated);
-        if (folder.previous.failed)
-            pk_part_fail_memory(folder.part);
-    }
     if (folder.part->status == PROFKIT_OK)
         check_whole(&folder, reading->options->format);
 
-    pk_spellings_free(&folder.spellings);
-    text_free(&folder.previous);
-    free(folder.steps.items);
+    pk_paths_free(&folder.paths);
     free(folder.doubts.items);
     return !folder.source->failed;
 }

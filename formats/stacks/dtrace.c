@@ -50,11 +50,8 @@ bool pk_dtrace_read(const struct reading *reading)
             pk_weigh(part, metric, frame, count, count);
             stacks++;
         } else if (text.length && (text.text - line.text >= FRAME_INDENT || is_named_frame(line))) {
-            text = without_offset(text);
-            uint32_t *function = pk_spelling(&spellings, part, text);
-            if (function && *function == NO_ID)
-                *function = parse_frame(part, text);
-            chain_add(&chain, part, function ? *function : NO_ID);
+            chain_add(&chain, part,
+                      spelled_function(&spellings, part, without_offset(text), parse_frame));
         } else if (text.length && chain.functions.count && (stacks || is_blank(*line.text))) {
             pk_fail_line(reading->source, line, "a frame or a count");
         } else if (text.length) {

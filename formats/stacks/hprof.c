@@ -29,11 +29,10 @@ bool pk_hprof_recognise(struct source *source)
     return pk_has_line(source, is_title);
 }
 
-/* "java.lang.Object.wait(Object.java:502)" */
+/* "java.lang.Object.wait(Object.java:502)", less the line that was being executed. */
 static uint32_t parse_frame(profkit_part *part, struct span frame)
 {
     struct span name = take_until(&frame, "("), file = take_until(&frame, ":");
-    take_suffix(&file, ")");
     return pk_named_function(part, name, span_starts_with(file, "<") ? NO_TEXT : file, NO_TEXT);
 }
 
@@ -47,10 +46,10 @@ static bool read_trace(struct hprof *hprof, int64_t number, struct span *line)
         struct span frame = span_trim(*line);
         if (!frame.length || span_is(frame, "<empty>"))
             continue;
-        uint32_t *function = pk_spelling(&hprof->spellings, part, frame);
-        if (function && *function == NO_ID)
-            *function = parse_frame(part, frame);
-        chain_add(&hprof->chain, part, function ? *function : NO_ID);
+        if (take_suffix(&frame, ")"))
+            take_line_number(&frame);
+        chain_add(&hprof->chain, part,
+                  spelled_function(&hprof->spellings, part, frame, parse_frame));
     }
     uint32_t frame = pk_chain_end(&hprof->chain, part, &part->stacks, INNERMOST_FIRST);
     if (!pk_number_map_set(&hprof->traces, (uint64_t)number, frame + 1))

@@ -1,5 +1,5 @@
 /* The CPU sampling table of Windows' xperf, exported as CSV. */
-#include "formats/stacks/chain.h"
+#include "formats/stacks/path.h"
 #include "formats/text/cells.h"
 #include "formats/text/lines.h"
 #include "formats/text/quantities.h"
@@ -23,8 +23,7 @@ struct xperf {
     char separator[3];
     size_t columns[COLUMN_COUNT], width;
     struct cells cells;
-    struct spellings stacks, symbols; /* to frames plus 1, and to functions */
-    struct chain chain;
+    struct paths paths;
     struct text symbol;
 };
 
@@ -81,40 +80,20 @@ static bool read_header(struct xperf *xperf, struct span line)
 }
 
 /* "module!function" */
-static uint32_t function_of(struct xperf *xperf, struct span symbol)
+static uint32_t parse_frame(profkit_part *part, struct span symbol)
 {
-    profkit_part *part = xperf->reading->part;
-    uint32_t *function = pk_spelling(&xperf->symbols, part, symbol);
-    if (function && *function == NO_ID) {
-        struct span module = span_has(symbol, '!') ? take_until(&symbol, "!") : NO_TEXT;
-        *function = pk_named_function(part, symbol, NO_TEXT, module);
-    }
-    return function ? *function : NO_ID;
+    struct span module = span_has(symbol, '!') ? take_until(&symbol, "!") : NO_TEXT;
+    return pk_named_function(part, symbol, NO_TEXT, module);
 }
 
 /* A slash separates frames, unless it is that of an operator/. */
-static struct span take_frame(struct span *stack)
+static size_t frame_length(struct span rest)
 {
-    const char *start = stack->text, *end = span_end(*stack), *slash = start;
-    while ((slash = memchr(slash, '/', (size_t)(end - slash))) &&
-           span_ends_with(span_between(start, slash), "operator"))
+    const char *slash = rest.text;
+    while ((slash = memchr(slash, '/', (size_t)(span_end(rest) - slash))) &&
+           span_ends_with(span_between(rest.text, slash), "operator"))
         slash++;
-    *stack = span_between(slash ? slash + 1 : end, end);
-    return span_between(start, slash ? slash : end);
-}
-
-static uint32_t frame_of(struct xperf *xperf, struct span stack)
-{
-    profkit_part *part = xperf->reading->part;
-    uint32_t *frame = pk_spelling(&xperf->stacks, part, stack);
-    if (frame && *frame == NO_ID) {
-        if (!take_prefix(&stack, "[Root]/"))
-            take_prefix(&stack, "[Root]");
-        while (stack.length && !span_is(stack, "?"))
-            chain_add(&xperf->chain, part, function_of(xperf, take_frame(&stack)));
-        *frame = pk_chain_end(&xperf->chain, part, &part->stacks, OUTERMOST_FIRST) + 1;
-    }
-    return frame ? *frame - 1 : NO_ID;
+    return slash ? (size_t)(slash - rest.text) : rest.length;
 }
 
 /* A row's weight is the time of all its samples. */
@@ -138,7 +117,9 @@ static bool read_row(struct xperf *xperf, struct span line)
     pk_text_append(symbol, row[MODULE].text, row[MODULE].length);
     text_add(symbol, "!");
     pk_text_append(symbol, row[FUNCTION].text, row[FUNCTION].length);
-    uint32_t function = function_of(xperf, text_span(symbol)), frame = frame_of(xperf, row[STACK]);
+    uint32_t function = pk_path_function(&xperf->paths, text_span(symbol));
+    take_prefix(&row[STACK], "[Root]");
+    uint32_t frame = span_is(row[STACK], "?") ? NO_ID : pk_path_descend(&xperf->paths, row[STACK]);
     /* A stack may stop short of the function that was sampled. */
     if (frame >= part->stacks.pairs.count || part->stacks.pairs.items[frame].to != function)
         frame = profkit_part_frame(part, frame, function);
@@ -146,21 +127,25 @@ static bool read_row(struct xperf *xperf, struct span line)
     return !symbol->failed || pk_source_fail_memory(xperf->reading->source);
 }
 
+static bool is_empty_row(struct span line)
+{
+    return strspn(line.text, " \t,;") >= line.length;
+}
+
 bool pk_xperf_read(const struct reading *reading)
 {
     struct xperf xperf = {
         .reading = reading,
+        .paths = {reading->part, frame_length, parse_frame},
         .metric = {profkit_part_metric(reading->part, "time", "ns", 0), MILLISECOND}};
     struct span line;
     if (pk_skip_to_line(reading->source, is_header, "xperf's header", &line) &&
         read_header(&xperf, line))
         while (next_line(reading, &line))
-            if (strspn(line.text, " \t,;") < line.length && split(&xperf, line))
+            if (!is_empty_row(line) && split(&xperf, line))
                 read_row(&xperf, line);
     pk_cells_free(&xperf.cells);
-    pk_spellings_free(&xperf.stacks);
-    pk_spellings_free(&xperf.symbols);
-    pk_chain_free(&xperf.chain);
+    pk_paths_free(&xperf.paths);
     text_free(&xperf.symbol);
     return !reading->source->failed;
 }

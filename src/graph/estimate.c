@@ -9,12 +9,12 @@
 
 struct member {
     profkit_figures figures;
-    uint32_t rank;
+    uint32_t function, rank;
 };
 
 struct estimate {
     struct draft *draft;
-    struct pair_table functions; /* numbered afresh, so that a small part is cheap */
+    profkit_part *part;
     ARRAY(struct member) members;
     struct pair *ends; /* by arc */
     struct adjacency outgoing, incoming;
@@ -23,14 +23,19 @@ struct estimate {
     size_t ranked;
 };
 
+/* Functions are numbered afresh, so that a small part is cheap. The part's tallies hold the keys.
+ */
 static uint32_t member_of(struct estimate *estimate, uint32_t function)
 {
-    uint32_t id = pair_intern(&estimate->functions, (struct pair){function, 0});
-    return id != NO_ID && array_extend(&estimate->members, (size_t)id + 1) ? id : NO_ID;
+    uint32_t *key = &estimate->part->tallies.items[function].key;
+    if (!*key && array_push(&estimate->members, (struct member){.function = function}))
+        *key = (uint32_t)estimate->members.count;
+    return *key - 1;
 }
 
-static bool gather(struct estimate *estimate, profkit_part *part)
+static bool gather(struct estimate *estimate)
 {
+    profkit_part *part = estimate->part;
     const struct draft *draft = estimate->draft;
     for (size_t i = 0; i < draft->functions.count; i++) {
         uint32_t id = member_of(estimate, draft->functions.items[i].function);
@@ -211,10 +216,14 @@ static bool propagate(struct estimate *estimate)
     return ok;
 }
 
-static bool estimate_draft(struct estimate *estimate, profkit_part *part)
+static bool estimate_draft(struct estimate *estimate)
 {
+    profkit_part *part = estimate->part;
     struct draft *draft = estimate->draft;
-    if (!gather(estimate, part))
+    bool ok = array_extend(&part->tallies, part->profile->functions.count) && gather(estimate);
+    for (size_t id = 0; id < estimate->members.count; id++)
+        part->tallies.items[estimate->members.items[id].function].key = 0;
+    if (!ok)
         return false;
     if (part->status != PROFKIT_OK)
         return true;
@@ -228,21 +237,20 @@ static bool estimate_draft(struct estimate *estimate, profkit_part *part)
         return false;
     draft->functions.count = count;
     for (size_t id = 0; id < count; id++)
-        draft->functions.items[id] = (struct draft_function){
-            estimate->functions.pairs.items[id].from, estimate->members.items[id].figures};
+        draft->functions.items[id] = (struct draft_function){estimate->members.items[id].function,
+                                                             estimate->members.items[id].figures};
     return true;
 }
 
 void pk_estimate_totals(profkit_part *part)
 {
     for (size_t i = 0; part->status == PROFKIT_OK && i < part->metric_count; i++) {
-        struct estimate estimate = {.draft = &part->drafts.items[i]};
+        struct estimate estimate = {&part->drafts.items[i], .part = part};
         if (!(estimate.draft->traits & TRAIT_LACKS_TOTALS))
             continue;
         estimate.draft->traits &= ~(unsigned)TRAIT_LACKS_TOTALS;
-        if (!estimate_draft(&estimate, part))
+        if (!estimate_draft(&estimate))
             pk_part_fail_memory(part);
-        pk_pair_table_free(&estimate.functions);
         free(estimate.members.items);
         free(estimate.ends);
         pk_adjacency_free(&estimate.outgoing);

@@ -134,7 +134,7 @@ def test_public_files_give_the_sum_of_their_weights():
 
 
 @pytest.mark.parametrize(
-    "text", ["events: Ir\nfn=main\n16 20\n+1 3\n-2 7\n0x80 5\n", "a\tb\t1\nc\td\t2\n"]
+    "text", ["fn=main\n16 20\n+1 3\n-2 7\n0x80 5\n", "a\tb\t1\nc\td\t2\n"]
 )
 def test_rows_of_numbers_are_not_stacks(text):
     assert "not a profile" in run("proftop", input=text.encode(), status=1).stderr
