@@ -128,6 +128,7 @@ def test_memory_stays_flat_with_new_names_and_threads():
 @pytest.mark.parametrize("workers", [0, 1])
 def test_a_forked_child_writes_its_own_figures_to_its_own_file(workers):
     environment = {**os.environ, "PROFKIT_REGIONS_OUTPUT": "run.part"}
+    environment["LSAN_OPTIONS"] = "detect_leaks=0"  # it looks for the parent's threads
     assert run(PROGRAM, "forks", workers, env=environment).stderr == ""
     parent, child = files()
     assert (parent, child.rpartition(".")[0]) == ("run.part", "run.part")
