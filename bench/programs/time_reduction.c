@@ -28,7 +28,7 @@ static void lap(double *least, double *start)
     struct timespec time;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-    if (least && (!*least || now - *start < *least))
+    if (least && (*least == 0 || now - *start < *least))
         *least = now - *start;
     *start = now;
 }
