@@ -33,7 +33,7 @@ def build(directory: Path) -> Path:
 
 
 def public_types(units: list[Element], headers: Path) -> dict[str, Element]:
-    """By id. A struct that the headers do not define is opaque, whatever the library knows of it."""
+    """By id. A struct that the headers do not define is opaque, whatever is known of it."""
     text = "".join(path.read_text() for path in headers.glob("*.h"))
     defined = set(re.findall(r"struct (\w+) {", text))
     types: dict[str, Element] = {}

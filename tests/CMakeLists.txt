@@ -27,6 +27,8 @@ foreach(program fail_allocations separate_threads)
   target_link_libraries(${program} PRIVATE profkit_static)
   target_include_directories(${program} SYSTEM PRIVATE ${private_includes})
 endforeach()
+target_include_directories(fail_allocations PRIVATE ../src)
+target_link_options(fail_allocations PRIVATE LINKER:--wrap=pk_graphviz_render)
 if(PROFKIT_SANITIZE)
   target_compile_definitions(fail_allocations PRIVATE DIVERTED)
   target_link_options(fail_allocations PRIVATE

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from mpi_support import has_mpi, launch
-from support import BUILD, ROOT, View, output_of, plain_build_only, run, write_part
+from support import BUILD, ROOT, View, is_left_out, output_of, plain_build_only, run, write_part
 
 HEADERS = ROOT / "include" / "profkit"
 EXAMPLES = ["hottest", "draw", "own_samples", "own_reader"] + ["mpi_sum"] * has_mpi
@@ -27,9 +27,12 @@ def check_examples(folder):
     write_part("s.0.part")
     assert output_of(folder / "hottest", "s.*.part") == "solve: 3000000000 of 4000000000 ns\n"
 
-    drawn = subprocess.run([folder / "draw", "s.*.part"], capture_output=True, check=True)
-    assert drawn.stderr == b"0: main 4000000000\n1: solve 3000000000\n0 -> 1\n"
-    assert drawn.stdout.startswith(b"%PDF")
+    drawn = subprocess.run([folder / "draw", "s.*.part"], capture_output=True, check=False)
+    assert drawn.stderr.startswith(b"0: main 4000000000\n1: solve 3000000000\n0 -> 1\n")
+    if is_left_out("GRAPHVIZ"):
+        assert b"install libgraphviz-dev" in drawn.stderr
+    else:
+        assert (drawn.returncode, drawn.stdout[:4]) == (0, b"%PDF")
 
     output_of(folder / "own_samples", "own.dat")
     assert View("own.dat").column("total") == {"main": 8000, "solve": 7000, "flux": 5000}

@@ -1,11 +1,12 @@
 """Neither the number of threads nor the order or grouping of inputs changes a result."""
 
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
 from generate import write_parts
-from support import DATA, View, run
+from support import BUILD, DATA, View, run
 
 
 def merged(*arguments):
@@ -92,7 +93,9 @@ def test_threads_do_not_change_the_kept_bytes():
 
 
 def test_separate_profiles_on_separate_threads(parts):
-    Path("trace.json").write_text('[{"ph":"X","name":"f","ts":0,"dur":5,"pid":1,"tid":1}]')
     run("profcat", "--keep-parts", "p.1?.part", "-o", "kept.dat")
-    files = [DATA / "perf" / "script.txt", DATA / "perf" / "default.txt", "trace.json", "kept.dat"]
+    files = [DATA / "perf" / "script.txt", DATA / "perf" / "default.txt", "kept.dat"]
+    Path("trace.json").write_text('[{"ph":"X","name":"f","ts":0,"dur":5,"pid":1,"tid":1}]')
+    others = [*(DATA / "formats").iterdir(), "trace.json"]
+    files += [path for path in others if not subprocess.call([BUILD / "proftop", path])]
     assert run("tests/separate_threads", "*.part", *files).stdout == b"4 of 4 threads agree\n"

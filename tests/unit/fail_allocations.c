@@ -7,17 +7,20 @@
  * It replaces malloc, so the allocations of libc and other libraries fail too. AddressSanitizer has
  * replaced it already, and there the linker diverts the calls of the statically linked code.
  */
+#include "render/graphviz.h"
+
 #include <errno.h>
 #include <profkit/profkit.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <zlib.h>
 
 static struct {
-    bool is_armed, persists, has_struck;
-    long countdown, live_blocks;
+    atomic_bool is_armed, persists, has_struck;
+    atomic_long countdown, live_blocks;
 } fault;
 
 static bool strikes(void)
@@ -25,7 +28,8 @@ static bool strikes(void)
     if (!fault.is_armed || fault.countdown-- > 0 || (fault.has_struck && !fault.persists))
         return false;
     errno = ENOMEM;
-    return fault.has_struck = true;
+    fault.has_struck = true;
+    return true;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker and glibc chose these names
@@ -40,6 +44,19 @@ void *REAL(malloc)(size_t size);
 void *REAL(calloc)(size_t count, size_t size);
 void *REAL(realloc)(void *block, size_t size);
 void REAL(free)(void *block);
+
+/* Graphviz does not check its allocations, and keeps some. */
+__typeof__(pk_graphviz_render) __real_pk_graphviz_render;
+bool __wrap_pk_graphviz_render(const char *dot, const char *format, FILE *stream,
+                               profkit_error *error)
+{
+    const bool was_armed = atomic_exchange(&fault.is_armed, false);
+    const long blocks = fault.live_blocks;
+    bool ok = __real_pk_graphviz_render(dot, format, stream, error);
+    fault.live_blocks = blocks;
+    fault.is_armed = was_armed;
+    return ok;
+}
 // NOLINTEND(bugprone-reserved-identifier)
 
 static void *counted(void *block)
@@ -116,7 +133,7 @@ static bool show_graph(struct scene *scene, profkit_graph *graph)
 static profkit_profile *load_with(struct scene *scene, profkit_load_options options)
 {
     options.size = sizeof options;
-    options.threads = 1;
+    options.threads = options.threads ? options.threads : 1;
     options.keep_parts = options.keep_parts ? scene->stream : NULL;
     profkit_inputs *inputs = profkit_inputs_new(NULL, &scene->error);
     bool ok = inputs && profkit_inputs_add(inputs, scene->path, &scene->error);
@@ -128,6 +145,29 @@ static profkit_profile *load_with(struct scene *scene, profkit_load_options opti
 static bool load(struct scene *scene)
 {
     return show_profile(scene, load_with(scene, *(const profkit_load_options *)scene->options));
+}
+
+static bool read_names(void *context, profkit_source *source, profkit_part *part)
+{
+    uint32_t metric = profkit_part_metric(part, context, "count", 0), frame = PROFKIT_NO_FRAME;
+    for (profkit_function function = {0}; (function.name = profkit_source_line(source));) {
+        frame = profkit_part_frame(part, frame, profkit_part_function(part, &function));
+        profkit_part_add_stack(part, metric, frame, 1, 1, 1);
+    }
+    return true;
+}
+
+static bool load_own(struct scene *scene)
+{
+    profkit_reader reader = {sizeof reader, "names", .read = read_names, "lines"};
+    profkit_load_options options = {sizeof options, "names", 1, .skip_bad = true};
+    profkit_inputs *inputs = profkit_inputs_new(NULL, &scene->error);
+    bool ok = inputs && profkit_inputs_add_reader(inputs, &reader, &scene->error);
+    for (int i = 0; ok && i < 3; i++)
+        ok = profkit_inputs_add_memory(inputs, i ? "twice" : "once", "a\nb\n", 4, &scene->error);
+    profkit_profile *profile = ok ? profkit_load(inputs, &options, &scene->error) : NULL;
+    profkit_inputs_free(inputs);
+    return show_profile(scene, profile);
 }
 
 static bool merge(struct scene *scene)
@@ -218,6 +258,8 @@ static const struct step {
     const void *options;
 } steps[] = {
     {"load", load, OPTIONS(load, .format = NULL)},
+    {"load on threads", load, OPTIONS(load, .threads = 3)},
+    {"load from memory", load_own},
     {"load by thread", load, OPTIONS(load, .by_thread = true)},
     {"filter", load, OPTIONS(load, .filters = {FILTERS})},
     {"filter the sum", load, OPTIONS(load, .filters = {FILTERS, .on_sum = true})},
@@ -256,7 +298,10 @@ static long runs, faults;
 
 static void on_crash(int number)
 {
-    dprintf(STDOUT_FILENO, "%s: %s\n", trial, sigabbrev_np(number));
+    static const char verdict[] = ": a crash\n";
+    if (write(STDOUT_FILENO, trial, strlen(trial)) < 0 ||
+        write(STDOUT_FILENO, verdict, sizeof verdict - 1) < 0)
+        _exit(EXIT_FAILURE);
     signal(number, SIG_DFL);
 }
 

@@ -89,6 +89,7 @@ static bool starts_with_mark(void *context, const char *head, size_t length)
 /* After a mark of one byte, "NAME VALUE" adds to a function, and "commit" ends a part. */
 static bool read_marked(void *context, profkit_source *source, profkit_part *part)
 {
+    cr_assert_str_eq(context, "!");
     char mark;
     cr_assert_eq(profkit_source_read(source, &mark, 1), 1);
     for (const char *line; (line = profkit_source_line(source));) {
