@@ -39,6 +39,7 @@ static struct span take_last_cell(struct span *line)
 
 static bool parse_header(struct tree *tree, struct span line)
 {
+    size_t columns[COLUMN_TOTAL];
     static const char *const titles[COLUMN_TOTAL] = {"COUNT", "DEPTH", "METRIC", "UNITS", "SUM"};
     line = span_trim(line);
     size_t found = 0;
@@ -48,11 +49,12 @@ static bool parse_header(struct tree *tree, struct span line)
         struct span title = take_last_cell(&line);
         for (size_t column = 0; column < COLUMN_TOTAL; column++) {
             if (span_is(title, titles[column])) {
-                tree->columns[column] = i;
+                columns[column] = i;
                 found |= 1U << column;
             }
         }
         if (span_is(title, "LABEL") && found == (1U << COLUMN_TOTAL) - 1) {
+            memcpy(tree->columns, columns, sizeof columns);
             tree->width = i;
             return true;
         }

@@ -136,7 +136,7 @@ bool pk_xperf_read(const struct reading *reading)
 {
     struct xperf xperf = {
         .reading = reading,
-        .paths = {reading->part, frame_length, parse_frame},
+        .paths = {reading->part, frame_length, .parse_frame = parse_frame},
         .metric = {profkit_part_metric(reading->part, "time", "ns", 0), MILLISECOND}};
     struct span line;
     if (pk_skip_to_line(reading->source, is_header, "xperf's header", &line) &&

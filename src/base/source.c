@@ -14,7 +14,7 @@ enum {
     FREELY_UNPACKED_BYTES = 256 << 20,
     MAX_EXPANSION = 1000,
     /* Pages cost nothing until they are touched, whereas growing copies them. */
-    FIRST_CAPACITY = 2 << 20,
+    FIRST_CAPACITY = 8 * SOURCE_READ_SIZE,
 };
 
 bool pk_source_fail(struct source *source, const char *format, ...)

@@ -8,10 +8,14 @@
 #include <stdatomic.h>
 #include <zlib.h>
 
+/* The fuzzers read less at a time, so that small inputs cross the ends of buffers too. */
+#ifndef SOURCE_READ_SIZE
+#define SOURCE_READ_SIZE (256 << 10)
+#endif
+
 enum {
     /* This many zero bytes follow what is buffered, so a parser may read a field unchecked. */
     SOURCE_PADDING = 64,
-    SOURCE_READ_SIZE = 256 << 10,
     MAX_LINE_BYTES = 64 << 20,
     MAX_LOADED_BYTES = 512 << 20,
 };

@@ -133,8 +133,6 @@ def test_public_files_give_the_sum_of_their_weights():
             assert View(path).total == sum(int(word) for word in words if word.isdigit()), path
 
 
-@pytest.mark.parametrize(
-    "text", ["fn=main\n16 20\n+1 3\n-2 7\n0x80 5\n", "a\tb\t1\nc\td\t2\n"]
-)
+@pytest.mark.parametrize("text", ["fn=main\n16 20\n+1 3\n-2 7\n0x80 5\n", "a\tb\t1\nc\td\t2\n"])
 def test_rows_of_numbers_are_not_stacks(text):
     assert "not a profile" in run("proftop", input=text.encode(), status=1).stderr
