@@ -49,7 +49,7 @@ const struct format *pk_format_of(struct source *source, const struct format *na
         pk_source_fail(source, "offset 0: the file is empty; was its writer killed?");
     /* A merged file stands for its parts, so it is welcome whichever format was named. */
     for (size_t i = 0; i < (named ? 2 : COUNT_OF(formats)) && !source->failed; i++)
-        if (formats[i].recognise(source))
+        if (formats[i].recognise(source) && !source->failed)
             return &formats[i];
     if (!named)
         pk_source_fail(source, "offset 0: not a profile in any format that profkit reads");

@@ -56,10 +56,13 @@ static void put_function(struct packer *packer, const profkit_profile *profile, 
 /* NO_ID when memory runs out. */
 static uint32_t look_up(struct packer *packer, struct pair ends)
 {
+    if (!array_reserve(&packer->entries, packer->entries.count + 1))
+        return NO_ID;
     uint32_t id = pair_intern(&packer->entry_ids, ends);
-    bool ok = id != packer->entries.count ||
-              array_push(&packer->entries, (struct entry){.ends = ends, .next = NO_ID});
-    return ok ? id : NO_ID;
+    if (id == packer->entries.count)
+        packer->entries.items[packer->entries.count++] =
+            (struct entry){.ends = ends, .next = NO_ID};
+    return id;
 }
 
 ALWAYS_INLINE void put_entry(struct packer *packer, const profkit_profile *profile,

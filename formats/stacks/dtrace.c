@@ -18,9 +18,16 @@ static bool is_named_frame(struct span line)
            !span_has(span_trim(span_between(line.text, quote)), ' ') && !is_blank(quote[-1]);
 }
 
+static bool is_count(struct span line)
+{
+    int64_t count;
+    return is_blank(*line.text) && span_to_integer(span_trim(line), &count);
+}
+
 bool pk_dtrace_recognise(struct source *source)
 {
-    return span_has(source_peek(source), '`') && pk_has_line(source, is_named_frame);
+    return span_has(source_peek(source), '`') && pk_has_line(source, is_named_frame) &&
+           pk_has_line(source, is_count);
 }
 
 static uint32_t parse_frame(profkit_part *part, struct span frame)

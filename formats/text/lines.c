@@ -13,6 +13,8 @@ bool pk_has_line(const struct source *source, line_test *test)
         struct span line = take_line(&head);
         if (line.length && test(line))
             return true;
+        if (span_has(line, '\0'))
+            break;
         count += line.length > 0;
     }
     return false;

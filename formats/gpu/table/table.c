@@ -226,6 +226,8 @@ bool pk_gpu_table_recognise(struct source *source)
     take_prefix(&rest, "\xef\xbb\xbf");
     while (rest.length && !found)
         found = pk_parse_header(&header, take_line(&rest), &cells);
+    if (cells.out_of_memory)
+        pk_source_fail_memory(source);
     pk_cells_free(&cells);
     return found;
 }

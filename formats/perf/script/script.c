@@ -83,8 +83,11 @@ bool pk_perf_script_read(const struct reading *reading)
         pk_source_fail_memory(reading->source);
 
     struct script_findings findings = {0};
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count; i++) {
         add_findings(&findings, &workers[i].parser.findings);
+        if (workers[i].parser.samples.out_of_memory)
+            pk_source_fail_memory(reading->source);
+    }
     report(reading, &findings);
     bool ok = pk_samples_deliver(sets, count, reading);
     for (unsigned i = 0; i < count; i++)

@@ -1,7 +1,46 @@
 #include "base/json/json.h"
 
 #include <inttypes.h>
+#include <setjmp.h>
 #include <yajl/yajl_parse.h>
+
+enum {
+    MOST_BLOCKS = 16 /* a parser holds up to 8 */
+};
+
+/* yajl does not check its allocations, so one that fails leaves it by a jump. */
+struct heap {
+    void *blocks[MOST_BLOCKS];
+    jmp_buf exhausted;
+};
+
+static void **slot_of(struct heap *heap, const void *block)
+{
+    for (size_t i = 0; i < MOST_BLOCKS; i++)
+        if (heap->blocks[i] == block)
+            return &heap->blocks[i];
+    longjmp(heap->exhausted, 1);
+}
+
+static void *on_resize(void *context, void *block, size_t size)
+{
+    struct heap *heap = context;
+    void **slot = slot_of(heap, block), *resized = realloc(block, size);
+    if (!resized)
+        longjmp(heap->exhausted, 1);
+    return *slot = resized;
+}
+
+static void *on_allocate(void *context, size_t size)
+{
+    return on_resize(context, NULL, size);
+}
+
+static void on_release(void *context, void *block)
+{
+    *slot_of(context, block) = NULL;
+    free(block);
+}
 
 static void blank_controls(unsigned char *bytes, size_t length)
 {
@@ -19,9 +58,13 @@ static void fail_syntax(struct source *source, yajl_handle parser)
     yajl_free_error(parser, message);
 }
 
-enum json_result pk_json_parse(struct source *source, const struct json_handler *handler,
-                               void *context)
+static enum json_result parse(struct source *source, const struct json_handler *handler,
+                              void *context, struct heap *heap)
 {
+    if (setjmp(heap->exhausted)) {
+        pk_source_fail_memory(source);
+        return JSON_FAILED;
+    }
     const yajl_callbacks callbacks = {
         .yajl_number = handler->number,
         .yajl_string = handler->string,
@@ -31,11 +74,8 @@ enum json_result pk_json_parse(struct source *source, const struct json_handler 
         .yajl_start_array = handler->open_array,
         .yajl_end_array = handler->close,
     };
-    yajl_handle parser = yajl_alloc(&callbacks, NULL, context);
-    if (!parser) {
-        pk_source_fail_memory(source);
-        return JSON_FAILED;
-    }
+    yajl_alloc_funcs allocator = {on_allocate, on_resize, on_release, heap};
+    yajl_handle parser = yajl_alloc(&callbacks, &allocator, context);
     yajl_config(parser, yajl_dont_validate_strings, 1);
     yajl_config(parser, yajl_allow_multiple_values, 1);
     while (!source->failed && pk_source_need(source, 1)) {
@@ -47,6 +87,15 @@ enum json_result pk_json_parse(struct source *source, const struct json_handler 
         source->consumed += length;
     }
     bool is_whole = !source->failed && yajl_complete_parse(parser) == yajl_status_ok;
-    yajl_free(parser);
     return source->failed ? JSON_FAILED : is_whole ? JSON_WHOLE : JSON_CUT;
+}
+
+enum json_result pk_json_parse(struct source *source, const struct json_handler *handler,
+                               void *context)
+{
+    struct heap heap = {0};
+    enum json_result result = parse(source, handler, context, &heap);
+    for (size_t i = 0; i < MOST_BLOCKS; i++)
+        free(heap.blocks[i]);
+    return result;
 }

@@ -37,7 +37,8 @@ static bool names_code(const GElf_Sym *symbol, const char *name, GElf_Word secti
 static bool read_symbols(struct binary *binary, Elf *image)
 {
     binary->names = dwfl_begin(&callbacks);
-    Dwfl_Module *module = dwfl_report_module(binary->names, "", 0, UINT64_MAX);
+    Dwfl_Module *module =
+        binary->names ? dwfl_report_module(binary->names, "", 0, UINT64_MAX) : NULL;
     if (!module)
         return false;
     void **slot;
