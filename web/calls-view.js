@@ -9,7 +9,7 @@ import { emptyView } from "./widgets.js";
 
 const WING_ROWS = 9;
 const WING_ROW_HEIGHT = 64; /* as in calls.css */
-const WIDEST_RIBBON = 34;
+const WIDEST_RIBBON = 46;
 
 /**
  * A list of relatives, and the ribbons that join it to the middle.
@@ -24,9 +24,12 @@ function wing(app, node, which) {
   const whole = Math.max(1, ...metric.chapter.sides.map((side) => weightOf(side, node)));
   const height = Math.max(shown.length, 1) * WING_ROW_HEIGHT;
   const figures = shown.map(({ edge }) => edgeFigures(metric, metric.chapter, edge, whole));
-  const widths = shown.map(({ weight }) =>
-    Math.max(Math.min(weight / whole, 1) * WIDEST_RIBBON, 1),
+  /* Under recursion, the calls add up to more than the function. */
+  const full = Math.max(
+    whole,
+    shown.reduce((sum, { weight }) => sum + weight, 0),
   );
+  const widths = shown.map(({ weight }) => Math.max((weight / full) * WIDEST_RIBBON, 1));
   let edge = (height - widths.reduce((sum, width) => sum + width, 0)) / 2;
   const ribbons = widths.map((width, i) => {
     const top = (i + 0.5) * WING_ROW_HEIGHT - width / 2;

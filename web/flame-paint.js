@@ -7,20 +7,24 @@ import { isDarkTheme, themeColor } from "./theme.js";
 /** @import { FlameTree, Tile } from "./flame-tree.js" */
 
 export const FLAME_ROW = 22;
+const NARROWEST_LABEL = 28;
 
 /** @type {Record<string, number>} Hues. Plain functions get warm ones, by their library or file. */
-export const KIND_HUES = { range: 300, api: 230, kernel: 155, memcpy: 195, memset: 195 };
-const WARM_HUES = [62, 38, 85, 22, 50, 98, 74];
+export const KIND_HUES = { range: 295, api: 245, kernel: 158, memcpy: 200, memset: 125 };
+const WARM_HUES = [66, 45, 88, 55, 34, 77, 98];
+
+/* Boxes are light in both themes, as warm colours turn muddy when they are dark. */
+const FLAME_INK = "#1a1c23";
+const FLAME_SELECTION = { fill: "#4355db", ink: "#ffffff" };
 
 /**
  * @param {number} hue
  * @param {number} strength From 0, which is grey, to 1.
  * @param {number} shade From 0 to 1; tells neighbours apart.
  */
-export function flameColor(hue, strength, shade = 0.5) {
-  const lightness = isDarkTheme() ? 0.3 + 0.16 * strength : 0.95 - 0.14 * strength;
-  const chroma = (isDarkTheme() ? 0.1 : 0.125) * strength;
-  return `oklch(${lightness + (shade - 0.5) * 0.05} ${chroma} ${hue})`;
+export function flameColor(hue, strength = 0.6, shade = 0.5) {
+  const lightness = isDarkTheme() ? 0.79 - 0.07 * strength : 0.95 - 0.13 * strength;
+  return `oklch(${lightness + (shade - 0.5) * 0.05} ${0.13 * strength} ${hue})`;
 }
 
 /**
@@ -33,12 +37,12 @@ function tileColor(metric, { nodes, sides }, box) {
     const [old, now] = [sides[OLD].value[box], sides[NEW].value[box]];
     const size = Math.abs(now - old) / Math.max(now, old);
     const status = metric.chapter.changes?.total[nodes[box]];
-    return flameColor(now > old ? 25 : 245, status === "noise" ? 0 : Math.sqrt(size) * 1.15);
+    return flameColor(now > old ? 25 : 245, status === "noise" ? 0 : Math.sqrt(size));
   }
   const { kind, module, file, name } = metric.report.catalogue.functions;
   const id = metric.chapter.functions[nodes[box]];
   const hue = KIND_HUES[kind[id]] ?? WARM_HUES[(module[id] + file[id]) % WARM_HUES.length];
-  return flameColor(hue, 0.72, (name[id] * 0.618) % 1);
+  return flameColor(hue, kind[id] === "function" ? 0.7 : 0.6, (name[id] * 0.618) % 1);
 }
 
 /**
@@ -65,7 +69,7 @@ function labelTile(pen, { x, depth, width }, label, figure) {
   if (text !== label) return;
   const end = x + 13 + pen.measureText(text).width;
   if (end + pen.measureText(figure()).width > x + width - 6) return;
-  pen.globalAlpha *= 0.66;
+  pen.globalAlpha = 0.72;
   pen.fillText(figure(), end, y);
 }
 
@@ -78,19 +82,20 @@ function labelTile(pen, { x, depth, width }, label, figure) {
 export function paintFlame(pen, app, tree, { tiles, gaps, top, cursor }) {
   const { metric, matches } = app;
   const { nodes, sides } = tree.flame;
-  const [ink, accent, onAccent, plain] = ["ink", "accent", "on-accent", "sunken"].map(themeColor);
+  const [ink, muted, plain] = ["ink", "muted", "sunken"].map(themeColor);
   for (const tile of tiles) {
     const { box } = tile;
     const id = metric.chapter.functions[nodes[box]];
-    const isSelected = id === app.selected;
-    const isFaint = matches ? !matches[id] : tile.depth < tree.depths[top];
-    pen.globalAlpha = isFaint && !isSelected ? 0.35 : 1;
-    pen.fillStyle = isSelected ? accent : box ? tileColor(metric, tree.flame, box) : plain;
+    const isPlain = !box || (matches ? !matches[id] : tile.depth < tree.depths[top]);
+    let colors = { fill: plain, ink: muted };
+    if (id === app.selected) colors = FLAME_SELECTION;
+    else if (!isPlain) colors = { fill: tileColor(metric, tree.flame, box), ink: FLAME_INK };
+    pen.globalAlpha = 1;
+    pen.fillStyle = colors.fill;
     traceTile(pen, tile);
     pen.fill();
-    if (tile.width < 28) continue;
-    pen.globalAlpha = isFaint && !isSelected ? 0.65 : 1;
-    pen.fillStyle = isSelected ? onAccent : ink;
+    if (tile.width < NARROWEST_LABEL) continue;
+    pen.fillStyle = colors.ink;
     labelTile(pen, tile, box ? metric.describe(nodes[box]).label : "all", () =>
       metric.isComparison
         ? metric.change(sides[OLD].value[box], sides[NEW].value[box])

@@ -12,6 +12,7 @@ export class FlameTree {
   constructor(flame, side) {
     const count = flame.nodes.length;
     this.flame = flame;
+    this.side = side;
     this.values = flame.sides[side].value;
     this.omitted = flame.sides[side].omitted;
     this.parents = new Int32Array(count);

@@ -1,21 +1,19 @@
 // The flame graph, from the roots down or from the leaves up.
 import { startPainting } from "./canvas.js";
 import { button, clamp, fill, html, onKeys, onResize, pointIn } from "./dom.js";
-import { FLAME_ROW, flameColor, KIND_HUES, paintFlame } from "./flame-paint.js";
+import { FLAME_ROW, paintFlame } from "./flame-paint.js";
 import { FlameTree } from "./flame-tree.js";
-import { legendKey } from "./graph-words.js";
+import { flameLegend, flameTooltip } from "./flame-words.js";
 import { NEW, OLD } from "./metric.js";
-import { formatNumber } from "./quantity.js";
-import { hideTooltip, showTooltip, tooltipHeading, tooltipRow } from "./tooltip.js";
-import { swatch, toggle } from "./widgets.js";
+import { hideTooltip, showTooltip, tooltipHeading } from "./tooltip.js";
+import { toggle } from "./widgets.js";
 /** @import { App } from "./app.js" */
 /** @import { Tile } from "./flame-tree.js" */
 
 class FlameView {
   #canvas = html("canvas");
   #sheet = html("div", "sheet", this.#canvas);
-  #note = html("p");
-  #keys = html("p", "keys");
+  #footer = html("footer");
   /** @type {ReturnType<FlameTree["arrange"]>} */
   #arranged = { tiles: [], gaps: [], rows: 0 };
   /** @type {Map<string, FlameTree>} */
@@ -45,13 +43,7 @@ class FlameView {
       "aria-label": "Flame graph",
     };
     this.scroller = html("div", attributes, this.#sheet);
-    this.element = html(
-      "div",
-      "view",
-      bar,
-      this.scroller,
-      html("footer", "", this.#note, this.#keys),
-    );
+    this.element = html("div", "view", bar, this.scroller, this.#footer);
     this.#listen();
   }
 
@@ -85,7 +77,7 @@ class FlameView {
       const [tile, gap] = [this.#arranged.tiles, this.#arranged.gaps].map((all) =>
         this.#hit(all, event),
       );
-      if (tile) showTooltip(event, ...this.#describe(tile.box));
+      if (tile) showTooltip(event, ...flameTooltip(this.app.metric, this.#tree, tile.box));
       else if (gap)
         showTooltip(event, tooltipHeading("Too narrow to draw at this zoom, or left out"));
       else hideTooltip();
@@ -149,7 +141,7 @@ class FlameView {
     this.#select(to.box, "adjust");
     const { left, top } = this.#sheet.getBoundingClientRect();
     const at = { clientX: left + to.x, clientY: top + (to.depth + 0.6) * FLAME_ROW };
-    showTooltip(at, ...this.#describe(to.box));
+    showTooltip(at, ...flameTooltip(this.app.metric, this.#tree, to.box));
   }
 
   /** @param {Tile} tile */
@@ -157,29 +149,6 @@ class FlameView {
     const { scrollTop, clientHeight } = this.scroller;
     const lowest = (depth + 3) * FLAME_ROW - clientHeight;
     this.scroller.scrollTop = clamp(scrollTop, lowest, (depth - 1) * FLAME_ROW);
-  }
-
-  /** @param {number} box */
-  #describe(box) {
-    const { metric } = this.app;
-    const { nodes, sides } = this.#tree.flame;
-    const { label, place } = box ? metric.describe(nodes[box]) : { label: "All stacks", place: "" };
-    const mark = this.flames.estimated ? "~" : "";
-    /** @type {(heading: string, key: keyof Flame["sides"][0]) => HTMLElement} */
-    const row = (heading, key) => {
-      const now = sides[NEW][key][box];
-      if (!metric.isComparison)
-        return tooltipRow(heading, mark + metric.quantity(now), metric.percent(now));
-      const old = sides[OLD][key][box];
-      const both = `${mark}${metric.quantity(old)} → ${mark}${metric.quantity(now)}`;
-      return tooltipRow(heading, both, metric.change(old, now));
-    };
-    return [
-      tooltipHeading(label, place),
-      row(this.#isUpward && this.#tree.depths[box] === 1 ? "self" : "on this path", "value"),
-      !this.#isUpward && box > 0 && row("self", "own"),
-      sides.some((side) => side.omitted[box] > 0) && row("left out below", "omitted"),
-    ];
   }
 
   #paint() {
@@ -196,35 +165,13 @@ class FlameView {
     paintFlame(pen, this.app, this.#tree, { tiles, gaps, top: this.#top, cursor: this.#cursor });
   }
 
-  #explain() {
-    const { metric } = this.app;
-    const { values, omitted } = this.#tree;
-    const lost = omitted.reduce((sum, value) => sum + value, 0);
-    const share = (/** @type {number} */ value) => metric.percent(value, this.#side);
-    const notes = [
-      this.#isUpward ? "Self costs, with their callers below" : "Callers above their callees",
-      values[0] < metric.summary.sides[this.#side].total * 0.9999 &&
-        `covers ${share(values[0])} of the total`,
-      lost > 0 &&
-        `has the ${formatNumber(values.length)} widest boxes, which cuts ${share(lost)} of the cost short`,
-      this.flames.estimated && "some stacks lack frames, so widths are estimates",
-    ];
-    this.#note.textContent = notes.filter(Boolean).join(" · ");
-    const { kind } = metric.report.catalogue.functions;
-    const kinds = Object.keys(KIND_HUES).filter((name) => kind.includes(name));
-    const keys = metric.isComparison
-      ? [legendKey("slower", "slower"), legendKey("faster", "faster")]
-      : kinds.map((name) => html("span", "", swatch(flameColor(KIND_HUES[name], 0.72)), name));
-    fill(this.#keys, ...keys);
-  }
-
   update() {
     const { state, node } = this.app;
     const tree = this.#tree;
     this.direction.show(state.flame);
     this.widths.show(state.widths);
     this.reset.hidden = !this.#top;
-    this.#explain();
+    fill(this.#footer, ...flameLegend(this.app.metric, tree));
     this.#arranged = tree.arrange(this.#top, this.#sheet.clientWidth);
     this.#sheet.style.height = `${this.#arranged.rows * FLAME_ROW}px`;
     if (tree.flame.nodes[this.#cursor] !== node) {

@@ -1,6 +1,7 @@
 // Where Graphviz put the nodes and edges, from its "plain" format: in inches, from the bottom.
 
 const PIXELS_PER_INCH = 72;
+const LABEL_REACH = { x: 26, y: 9 };
 
 /**
  * @param {Box[]} boxes
@@ -57,11 +58,34 @@ export function readLayout({ plain, callers, callees, reversed }) {
 
 /**
  * @param {Point[]} curve Cubic Béziers that share their ends.
+ * @param {number} along From 0 up to 1.
  * @returns {Point}
  */
-export function midpointOf(curve) {
-  const pieces = (curve.length - 1) / 3;
-  if (pieces % 2 === 0) return curve[(curve.length - 1) / 2];
-  const [a, b, c, d] = curve.slice(3 * Math.floor(pieces / 2));
-  return { x: (a.x + 3 * (b.x + c.x) + d.x) / 8, y: (a.y + 3 * (b.y + c.y) + d.y) / 8 };
+function pointOn(curve, along) {
+  const place = (along * (curve.length - 1)) / 3;
+  const t = place % 1;
+  const weights = [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t ** 3];
+  const points = curve.slice(3 * Math.floor(place));
+  /** @param {keyof Point} axis */
+  const blend = (axis) => weights.reduce((sum, weight, i) => sum + weight * points[i][axis], 0);
+  return { x: blend("x"), y: blend("y") };
+}
+
+/**
+ * A place for a curve's label, near its middle and if possible clear of the boxes.
+ * @param {Point[]} curve
+ * @param {Box[]} boxes
+ */
+export function labelPlaceOn(curve, boxes) {
+  const points = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8].map((along) => pointOn(curve, along));
+  const clear = points.find(({ x, y }) =>
+    boxes.every((box) => {
+      const center = centerOf(box);
+      return (
+        Math.abs(x - center.x) > box.width / 2 + LABEL_REACH.x ||
+        Math.abs(y - center.y) > box.height / 2 + LABEL_REACH.y
+      );
+    }),
+  );
+  return { point: clear ?? points[0], isClear: Boolean(clear) };
 }

@@ -1,7 +1,7 @@
 // The cards and arrows of the call graph.
 import { fitText, penOf } from "./canvas.js";
 import { html, svg } from "./dom.js";
-import { midpointOf } from "./graph-layout.js";
+import { labelPlaceOn } from "./graph-layout.js";
 import { estimateMark, growthOf, NEW, OLD, weightOf } from "./metric.js";
 import { formatNumber } from "./quantity.js";
 import { edgeFigures } from "./relatives.js";
@@ -9,7 +9,7 @@ import { directionOf } from "./theme.js";
 /** @import { Metric } from "./metric.js" */
 
 const CARD_INSET = 11;
-const DEVICE_KINDS = ["kernel", "memcpy", "memset"];
+export const DEVICE_KINDS = ["kernel", "memcpy", "memset"];
 const LABELLED_SHARE = 0.05;
 
 /**
@@ -56,7 +56,11 @@ export function drawCards(metric, drawing, boxes) {
     const { label, place, kind } = metric.report.describe(drawing.functions[node]);
     const { x, y, width, height } = boxes[node];
     const room = width - 2 * CARD_INSET;
-    const where = kind === "function" ? place : [kind, place].filter(Boolean).join(" · ");
+    const isNoise = drawing.changes?.total[node] === "noise";
+    const where = [isNoise && "noise", kind !== "function" && kind, place]
+      .filter(Boolean)
+      .join(" · ");
+    const hasRoom = small.measureText(value).width * 1.15 + small.measureText(detail).width < room;
     const classes = [
       "card",
       drawing.changes ? drawing.changes.total[node] : drawing.hotNodes[node] && "hot",
@@ -73,7 +77,11 @@ export function drawCards(metric, drawing, boxes) {
       svg("text", { class: "name", x: CARD_INSET, y: where ? 19 : 25 }, fitText(bold, label, room)),
       svg("text", { class: "where", x: CARD_INSET, y: 33.5 }, fitText(small, where, room)),
       svg("text", { class: "value", x: CARD_INSET, y: where ? 52 : 46 }, value),
-      svg("text", { class: "detail", x: width - CARD_INSET, y: where ? 52 : 46 }, detail),
+      svg(
+        "text",
+        { class: "detail", x: width - CARD_INSET, y: where ? 52 : 46 },
+        hasRoom && detail,
+      ),
     );
     card.style.setProperty("--heat", `${(heat ** 0.7 * 100).toFixed(1)}%`);
     return card;
@@ -123,22 +131,21 @@ function arrowLabel(metric, drawing, edge) {
  * @param {Metric} metric
  * @param {Drawing} drawing
  * @param {Point[][]} curves
+ * @param {Box[]} boxes
  */
-export function drawArrows(metric, drawing, curves) {
+export function drawArrows(metric, drawing, curves, boxes) {
   const { edgeTotal, total } = drawing.sides[NEW];
   return curves.map((curve, edge) => {
     const share = drawing.edgeShares[edge];
     const tone = drawing.changes ? drawing.changes.edge[edge] : drawing.hotEdges[edge] ? "hot" : "";
     const classes = `arrow ${tone}${drawing.indirect[edge] ? " indirect" : ""}`;
-    const isTelling = share >= LABELLED_SHARE && edgeTotal[edge] !== total[drawing.callees[edge]];
+    const { point, isClear } = labelPlaceOn(curve, boxes);
+    const isTelling =
+      isClear && share >= LABELLED_SHARE && edgeTotal[edge] !== total[drawing.callees[edge]];
     const text = arrowLabel(metric, drawing, edge);
     return {
       arrow: svg("g", classes, ...arrowShapes(curve, 1 + 4 * share ** 0.7)),
-      label: svg(
-        "text",
-        { class: `label${isTelling ? " telling" : ""}`, ...midpointOf(curve) },
-        text,
-      ),
+      label: svg("text", { class: `label${isTelling ? " telling" : ""}`, ...point }, text),
     };
   });
 }

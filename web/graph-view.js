@@ -1,16 +1,22 @@
 // The call graph: what is in view, and what is lit.
 import { Camera } from "./camera.js";
-import { clamp, html, onKeys, onResize, pointIn, svg } from "./dom.js";
+import { html, onKeys, onResize, svg } from "./dom.js";
 import { boundsOf, centerOf, readLayout } from "./graph-layout.js";
+import { createMap } from "./graph-map.js";
+import {
+  hotPathOf,
+  lookAtAll,
+  lookAtPath,
+  neighbourOf,
+  READABLE_SCALE,
+  SCENE_MARGIN,
+} from "./graph-navigation.js";
 import { drawArrows, drawCards } from "./graph-shapes.js";
 import { graphLegend, graphTooltip } from "./graph-words.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 import { emptyView, iconButton } from "./widgets.js";
 /** @import { App } from "./app.js" */
 
-const READABLE_SCALE = 0.8;
-const NATURAL_SCALE = 1.15;
-const SCENE_MARGIN = 28;
 const ZOOM_STEP = 1.3;
 const PAN_STEP = 80;
 
@@ -33,7 +39,6 @@ class GraphView {
   /** Of the selection's nodes, the one that keys move from. */
   #cursor = -1;
   #notice = html("p", "notice");
-  #frame = svg("rect", "frame");
 
   /**
    * @param {App} app
@@ -45,7 +50,7 @@ class GraphView {
     const { boxes, curves } = readLayout(drawing);
     this.boxes = boxes;
     this.cards = drawCards(app.metric, drawing, boxes);
-    this.arrows = drawArrows(app.metric, drawing, curves);
+    this.arrows = drawArrows(app.metric, drawing, curves, boxes);
     this.scene = svg("g", "scene");
     this.scene.append(...this.arrows.map(({ arrow }) => arrow), ...this.cards);
     this.scene.append(...this.arrows.map(({ label }) => label));
@@ -59,8 +64,8 @@ class GraphView {
     const bends = curves.flat().map((point) => ({ ...point, width: 0, height: 0 }));
     const bounds = boundsOf([...boxes, ...bends], SCENE_MARGIN);
     this.camera = new Camera(this.port, bounds, () => this.#onMove());
-    this.map = this.#drawMap();
-    const overlays = [this.#notice, this.map, this.#drawControls()];
+    this.map = createMap(this.camera, drawing, boxes);
+    const overlays = [this.#notice, this.map.element, this.#drawControls()];
     const legend = graphLegend(app.metric, drawing);
     this.element = html("div", "view", html("div", "graph", this.port, ...overlays), legend);
     this.#listen();
@@ -72,27 +77,9 @@ class GraphView {
       "controls",
       iconButton("plus", "Zoom in", () => this.camera.zoom(ZOOM_STEP)),
       iconButton("minus", "Zoom out", () => this.camera.zoom(1 / ZOOM_STEP)),
-      iconButton("fit", "Show all", () => this.#showAll()),
+      iconButton("fit", "Show all", () => lookAtAll(this.camera)),
       iconButton("target", "Show the hot path", () => this.#showHotPath()),
     );
-  }
-
-  #drawMap() {
-    const { x, y, width, height } = this.camera.scene;
-    const scale = Math.min(190 / width, 130 / height);
-    const size = { width: width * scale, height: height * scale };
-    const map = svg("svg", { class: "map", viewBox: `${x} ${y} ${width} ${height}`, ...size });
-    this.boxes.forEach((box, node) =>
-      map.append(svg("rect", { ...box, class: this.drawing.hotNodes[node] ? "hot" : undefined })),
-    );
-    map.append(this.#frame);
-    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
-      map.addEventListener(type, (event) => {
-        const at = pointIn(map, event);
-        if (event.buttons) this.camera.look(x + at.x / scale, y + at.y / scale);
-      });
-    }
-    return map;
   }
 
   #listen() {
@@ -116,7 +103,7 @@ class GraphView {
       "+": () => camera.zoom(ZOOM_STEP),
       "=": () => camera.zoom(ZOOM_STEP),
       "-": () => camera.zoom(1 / ZOOM_STEP),
-      0: () => this.#showAll(),
+      0: () => lookAtAll(camera),
     });
   }
 
@@ -136,74 +123,26 @@ class GraphView {
    */
   #onArrow(event, right, down) {
     if (event.shiftKey) return this.camera.pan(right * PAN_STEP, down * PAN_STEP);
-    const next = this.#cursor < 0 ? this.#hotPath()[0] : this.#neighbour(right, down);
+    const { drawing, boxes } = this;
+    const next =
+      this.#cursor < 0
+        ? hotPathOf(drawing, boxes)[0]
+        : neighbourOf(drawing, boxes, this.#cursor, { x: right, y: down });
     if (next !== undefined) this.#select(next, "adjust");
   }
 
-  /**
-   * The heaviest caller above or callee below, or else the nearest node that way.
-   * @param {number} right
-   * @param {number} down
-   */
-  #neighbour(right, down) {
-    const { callers, callees, edgeShares } = this.drawing;
-    const from = centerOf(this.boxes[this.#cursor]);
-    const offsets = this.boxes.map(centerOf).map(({ x, y }) => ({ x: x - from.x, y: y - from.y }));
-    /** @param {number} node */
-    const liesAhead = (node) => offsets[node].x * right + offsets[node].y * down > 1;
-    /** @param {number} node */
-    const distance = (node) => Math.hypot(offsets[node].x, offsets[node].y * (right ? 20 : 1));
-    const [near, far] = down > 0 ? [callers, callees] : [callees, callers];
-    const [edge] = [...near.keys()]
-      .filter((i) => down && near[i] === this.#cursor && liesAhead(far[i]))
-      .sort((a, b) => edgeShares[b] - edgeShares[a]);
-    const ahead = [...offsets.keys()].filter(liesAhead).sort((a, b) => distance(a) - distance(b));
-    return far[edge] ?? ahead[0];
-  }
-
-  /** From the top. */
-  #hotPath() {
-    const hot = [...this.boxes.keys()].filter((node) => this.drawing.hotNodes[node]);
-    return hot.sort((a, b) => this.boxes[a].y - this.boxes[b].y);
-  }
-
-  #showAll() {
-    const { camera } = this;
-    const { x, y } = centerOf(camera.scene);
-    camera.look(x, y, Math.min(camera.scaleToFit(camera.scene), NATURAL_SCALE));
-  }
-
-  /** As much as can be read: all, or the hot path, or as much of its start as fits. */
   #showHotPath() {
-    const { camera, port } = this;
-    if (camera.scaleToFit(camera.scene) >= READABLE_SCALE) return this.#showAll();
-    const path = this.#hotPath().map((node) => this.boxes[node]);
-    const scale = clamp(camera.scaleToFit(boundsOf(path, SCENE_MARGIN)), READABLE_SCALE, 0.9);
-    const [width, height] = [port.clientWidth / scale, port.clientHeight / scale];
-    let shown = boundsOf(path, SCENE_MARGIN);
-    while ((shown.width > width || shown.height > height) && path.length > 1) {
-      path.pop();
-      shown = boundsOf(path, SCENE_MARGIN);
-    }
-    const { scene } = camera;
-    const { x, y } = centerOf(shown);
-    /** @type {(middle: number, size: number, start: number, extent: number) => number} */
-    const within = (middle, size, start, extent) =>
-      size > extent
-        ? start + extent / 2
-        : clamp(middle, start + size / 2, start + extent - size / 2);
-    camera.look(
-      within(x, width, scene.x, scene.width),
-      within(y, height, scene.y, scene.height),
-      scale,
+    const path = hotPathOf(this.drawing, this.boxes);
+    lookAtPath(
+      this.camera,
+      path.map((node) => this.boxes[node]),
     );
   }
 
   #place() {
-    const { visible, scale, scene } = this.camera;
+    const { visible, scale } = this.camera;
     this.scene.setAttribute("transform", `scale(${scale}) translate(${-visible.x} ${-visible.y})`);
-    for (const [name, value] of Object.entries(visible)) this.#frame.setAttribute(name, `${value}`);
-    this.map.classList.toggle("idle", this.camera.scaleToFit(scene) >= scale * 0.95);
+    this.map.update();
   }
 
   #onMove() {

@@ -1,17 +1,11 @@
 // The call graph's legend and tooltips.
 import { html } from "./dom.js";
+import { DEVICE_KINDS } from "./graph-shapes.js";
 import { NEW, OLD } from "./metric.js";
 import { formatCount, formatNumber } from "./quantity.js";
 import { tooltipHeading, tooltipRow } from "./tooltip.js";
+import { legendKey } from "./widgets.js";
 /** @import { Metric } from "./metric.js" */
-
-/**
- * @param {string} kind
- * @param {string} meaning
- */
-export function legendKey(kind, meaning) {
-  return html("span", "", html("i", `key ${kind}`), meaning);
-}
 
 /**
  * @param {Metric} metric
@@ -22,9 +16,9 @@ export function graphLegend(metric, drawing) {
   const { nodeThreshold, edgeThreshold } = drawing;
   const extent = `${formatNumber(drawn)} of ${formatCount(metric.nodeCount, "function")}`;
   const limits = [
-    nodeThreshold > 0 && `functions under ${nodeThreshold}%`,
-    edgeThreshold > 0 && drawing.callers.length > 0 && `most calls under ${edgeThreshold}%`,
-  ].filter(Boolean);
+    drawn < metric.nodeCount && nodeThreshold > 0 && `, none under ${nodeThreshold}%`,
+    edgeThreshold > 0 && drawing.callers.length > 0 && ` · few calls under ${edgeThreshold}%`,
+  ];
   const keys = drawing.changes
     ? [legendKey("slower", "slower"), legendKey("faster", "faster")]
     : [
@@ -34,11 +28,13 @@ export function graphLegend(metric, drawing) {
   return html(
     "footer",
     "",
-    html("p", "", extent + (limits.length ? ` · leaves out ${limits.join(" and ")}` : "")),
+    html("p", "", `Shows ${extent}`, ...limits),
     html(
       "p",
       "keys",
       ...keys,
+      drawing.functions.some((id) => DEVICE_KINDS.includes(metric.report.describe(id).kind)) &&
+        legendKey("device", "on the GPU"),
       drawing.indirect.includes(1) && legendKey("indirect", "through others"),
     ),
   );

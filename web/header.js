@@ -23,18 +23,32 @@ function describeWhole(metric) {
   if (metric.isGauge) return [`Means of ${metric.name}`, functions];
   const total = html("b", "", metric.quantity(now.total));
   if (!status) {
-    const samples = now.samples > 0 && formatCount(now.samples, "sample");
+    const samples =
+      now.samples > 0 && now.samples !== now.total && formatCount(now.samples, "sample");
     const whole = html("span", "", total, ` ${metric.name}`);
     return [whole, samples, now.parts > 1 && formatCount(now.parts, "part"), functions];
   }
-  const change = `${metric.change(old.total, now.total)} ${formatGrowth(old.total, now.total)}`;
+  const change = metric.change(old.total, now.total);
   const unit = ` ${metric.name}${perPart ? " per part" : ""}`;
   return [
     html("span", "", html("b", "", metric.quantity(old.total)), " → ", total, unit),
-    html("span", "", html("b", status, change), " ", statusBadge(status)),
+    html(
+      "span",
+      "",
+      html("b", status, change),
+      ` ${formatGrowth(old.total, now.total)} `,
+      statusBadge(status),
+    ),
     `${perPart ? `${old.parts} → ` : ""}${formatCount(now.parts, "part")}`,
     functions,
   ];
+}
+
+/** @param {string} title If it is a path, its folder steps back. */
+function heading(title) {
+  const start = /^\S+$/.test(title) ? title.lastIndexOf("/") + 1 : 0;
+  const [folder, name] = [title.slice(0, start), title.slice(start)];
+  return html("h1", { title }, html("span", "folder", folder), html("span", "", name));
 }
 
 /** @param {App} app */
@@ -61,7 +75,7 @@ export function createHeader(app, showHelp) {
   const element = html(
     "header",
     "masthead",
-    html("div", "about", html("h1", { title }, title), facts),
+    html("div", "about", heading(title), facts),
     app.report.metricNames.length > 1 &&
       html("label", "metric", html("span", "", "Metric"), select),
     iconButton("theme", "Switch between light and dark", switchTheme),

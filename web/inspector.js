@@ -168,7 +168,10 @@ export function createInspector(app) {
   return {
     element,
     update() {
-      const subject = `${app.selected} ${app.metric.name}`;
+      const subject = JSON.stringify([
+        app.selected < 0 ? app.state.q : app.selected,
+        app.metric.name,
+      ]);
       if (subject === shown) return;
       shown = subject;
       element.classList.toggle("has-selection", app.selected >= 0);

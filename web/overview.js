@@ -1,10 +1,11 @@
 // What the inspector shows while nothing is selected.
 import { html } from "./dom.js";
-import { estimateMark, growthOf, NEW, OLD } from "./metric.js";
+import { estimateMark, growthOf, NEW, OLD, weightOf } from "./metric.js";
 import { functionRow } from "./relatives.js";
 /** @import { App } from "./app.js" */
 
 const OVERVIEW_ROWS = 12;
+const MATCH_ROWS = 30;
 
 /** @param {App} app */
 function costliest(app) {
@@ -43,6 +44,25 @@ function mostChanged(app, changes) {
 }
 
 /** @param {App} app */
+function matching(app) {
+  const { metric, matches } = app;
+  const { functions, sides } = metric.chapter;
+  /** @param {number} node */
+  const weight = (node) => weightOf(sides[NEW], node);
+  const nodes = metric.best(
+    (node) => (matches?.[functions[node]] ? weight(node) + 1 : 0),
+    MATCH_ROWS,
+  );
+  return nodes.map((node) =>
+    functionRow(app, node, {
+      value: estimateMark(sides[NEW], node, "total") + metric.quantity(weight(node)),
+      detail: metric.percent(weight(node)),
+      share: weight(node) / weight(nodes[0]),
+    }),
+  );
+}
+
+/** @param {App} app */
 function runNotes({ report, metric }) {
   return report.catalogue.sides.flatMap(({ labels, warnings }, side) => {
     const prefix = metric.isComparison ? ["New run: ", "Old run: "][side] : "";
@@ -63,16 +83,21 @@ function runNotes({ report, metric }) {
   });
 }
 
+/**
+ * @param {string} heading
+ * @param {HTMLElement[]} rows
+ */
+function listing(heading, rows) {
+  return [html("h3", "", heading), ...rows, !rows.length && html("p", "quiet", "None")];
+}
+
 /** @param {App} app */
 export function overview(app) {
+  if (app.matches) return listing("Costliest matches", matching(app));
   const { changes } = app.metric.chapter;
-  const rows = changes ? mostChanged(app, changes) : costliest(app);
   const cost = app.metric.isGauge ? "mean" : "self cost";
-  const heading = changes ? `Largest changes in ${cost}` : `Highest ${cost}`;
-  return [
-    ...runNotes(app),
-    html("h3", "", heading),
-    ...rows,
-    !rows.length && html("p", "quiet", "None"),
-  ];
+  const rows = changes
+    ? listing(`Largest changes in ${cost}`, mostChanged(app, changes))
+    : listing(`Highest ${cost}`, costliest(app));
+  return [...runNotes(app), ...rows];
 }

@@ -10,7 +10,7 @@ import { themeColor } from "./theme.js";
  * @property {number[]} values By part.
  * @property {number[]} outliers
  * @property {string} color Of what no layer covers.
- * @property {{values: number[], color: string}[]} layers From the bottom.
+ * @property {{values: number[], color: string, isFaint: boolean}[]} layers From the bottom.
  * @property {number} first The parts in view, up to but not `end`.
  * @property {number} end
  * @property {number} ceiling
@@ -88,7 +88,7 @@ export class PlotFrame {
  */
 function paintAxes(pen, frame, metric) {
   const { names, first, end, ceiling } = frame.plot;
-  const rough = ceiling / clamp((frame.bottom - frame.top) / 44, 2, 6);
+  const rough = ceiling / clamp((frame.bottom - frame.top) / 34, 3, 7);
   const power = 10 ** Math.floor(Math.log10(rough));
   const tick = Math.max(power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10), 1);
   const [border, muted] = ["border", "muted"].map(themeColor);
@@ -99,7 +99,7 @@ function paintAxes(pen, frame, metric) {
     pen.fillRect(frame.left, Math.round(frame.y(value)), frame.right - frame.left, 1);
     pen.fillStyle = muted;
     pen.fillText(
-      value ? metric.quantity(value) : "0",
+      value ? metric.quantity(value).replace(/\.0+(?!\d)/, "") : "0",
       frame.left - 8,
       frame.y(value),
       frame.left - 8,
@@ -147,11 +147,14 @@ function paintBar(pen, frame, { first, end, highest }) {
     pen.fillStyle = style;
     pen.fillRect(left, snap(frame.y(to)), width, snap(frame.y(from)) - snap(frame.y(to)));
   };
-  pen.globalAlpha = 0.35;
+  pen.globalAlpha = 0.3;
   band(mean(values), values[highest], color);
-  pen.globalAlpha = 1;
   let base = 0;
-  for (const layer of layers) band(base, (base += mean(layer.values)), layer.color);
+  for (const layer of layers) {
+    pen.globalAlpha = layer.isFaint ? 0.4 : 1;
+    band(base, (base += mean(layer.values)), layer.color);
+  }
+  pen.globalAlpha = layers.some((layer) => layer.isFaint) ? 0.6 : 1;
   band(base, Math.max(mean(values), base), color);
 }
 
@@ -184,5 +187,6 @@ export function paintPlot(pen, frame, metric) {
   for (let part = frame.plot.first; part < frame.plot.end; part += frame.perBar) {
     paintBar(pen, frame, frame.barOf(part));
   }
+  pen.globalAlpha = 1;
   paintOutliers(pen, frame);
 }

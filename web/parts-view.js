@@ -1,24 +1,18 @@
 // Cost per time step or rank: the whole, stacked by the top functions, and the selection's own.
 import { button, clamp, fill, html, onResize } from "./dom.js";
-import { legendKey } from "./graph-words.js";
 import { estimateMark, growthOf, NEW, OLD } from "./metric.js";
 import { PartsChart, zoomToParts } from "./parts-chart.js";
 import { ceilingOf } from "./parts-paint.js";
-import { seriesOf, stretchOf, valuesOf } from "./parts-series.js";
-import { formatCount, formatNumber } from "./quantity.js";
+import { seriesOf, valuesOf } from "./parts-series.js";
+import { KEEP_PARTS_ADVICE, ownTooltip, seriesCaveat, wholeTooltip } from "./parts-words.js";
+import { formatCount } from "./quantity.js";
 import { themeColor } from "./theme.js";
-import { tooltipHeading, tooltipRow } from "./tooltip.js";
-import { emptyView, swatch, toggle } from "./widgets.js";
+import { emptyView, legendKey, nameElement, swatch, toggle } from "./widgets.js";
 /** @import { App } from "./app.js" */
 /** @import { Plot } from "./parts-paint.js" */
 
 const LISTED_OUTLIERS = 5;
 const AROUND_AN_OUTLIER = 20;
-
-/** @param {number} index */
-function layerColor(index) {
-  return themeColor(`series-${index + 1}`);
-}
 
 class PartsView {
   #legend = html("div", "legend");
@@ -26,6 +20,7 @@ class PartsView {
   #ownHeading = html("h2");
   #ownNote = html("p", "hint");
   #note = html("p");
+  #keys = html("p", "keys");
 
   /**
    * @param {App} app
@@ -40,17 +35,23 @@ class PartsView {
     this.stacked = parts.stacked.filter((node) =>
       parts.sides.some((side) => seriesOf(side, node, "self")?.sums.some(Boolean)),
     );
-    this.wholes = parts.sides.map(
-      (_, side) => new PartsChart(app, "Cost per part", (part) => this.#describeWhole(side, part)),
-    );
-    this.owns = parts.sides.map(
+    const { sides } = parts;
+    this.wholes = sides.map(
       (_, side) =>
-        new PartsChart(app, "The selection per part", (part) => this.#describeOwn(side, part)),
+        new PartsChart(app, "Cost per part", (part) =>
+          wholeTooltip({ metric, sides, side, part }, this.#layers()),
+        ),
+    );
+    this.owns = sides.map(
+      (_, side) =>
+        new PartsChart(app, "The selection per part", (part) =>
+          ownTooltip({ metric, sides, side, part }, app.node, this.#cost),
+        ),
     );
     this.cost = toggle({ "": "Total", self: "Self" }, (series) => app.go({ series }));
     this.reset = button("plain", () => app.go({ range: "" }), "Reset zoom");
     this.ownCharts = this.#sideBySide(this.owns);
-    const heading = html("h2", "", `${metric.name} per part`);
+    const heading = html("h2", "", "Cost per part");
     const hint = html("span", "hint", "Drag to zoom");
     const whole = [
       html("header", "", heading, this.reset, hint),
@@ -68,19 +69,24 @@ class PartsView {
       html("section", "whole", ...whole, this.#outliers),
       html("section", "own", ...own),
     );
-    const keys = html(
-      "p",
-      "keys",
-      legendKey("outlier", "outlier"),
-      legendKey("beyond", "off the scale"),
-    );
-    this.element = html("div", "view", body, html("footer", "", this.#note, keys));
+
+    this.element = html("div", "view", body, html("footer", "", this.#note, this.#keys));
     onResize(body, () => this.#explain());
   }
 
   /** @returns {Cost} */
   get #cost() {
     return this.app.state.series === "self" ? "self" : "total";
+  }
+
+  /** The stacked functions. Namesakes among them are told apart by their place. */
+  #layers() {
+    const all = this.stacked.map((node) => this.app.metric.describe(node));
+    return all.map(({ label, place }, i) => ({
+      node: this.stacked[i],
+      label: all.filter((other) => other.label === label).length > 1 ? `${label} ${place}` : label,
+      color: themeColor(`series-${i + 1}`),
+    }));
   }
 
   /** @param {PartsChart[]} charts */
@@ -109,140 +115,59 @@ class PartsView {
   }
 
   /**
+   * Gives the heights of the outliers in view, where 1 is the top.
    * @param {PartsChart[]} charts
    * @param {Omit<Plot, "ceiling">[]} plots
    */
   #show(charts, plots) {
     const ceiling = ceilingOf(plots);
     charts.forEach((chart, side) => chart.show({ ...plots[side], ceiling }));
-  }
-
-  /**
-   * A part's value, and how it differs from the old run's part in the same place.
-   * @param {number} side
-   * @param {number} part
-   * @param {(side: PartsSide) => Series | undefined} pick
-   */
-  #figures(side, part, pick, mark = "") {
-    const { metric } = this.app;
-    const [now, old] = this.parts.sides.map((each) => pick(each)?.sums[part] ?? 0);
-    const pairs = metric.isComparison && side === NEW && !metric.summary.perPart;
-    const value = mark + metric.quantity(side === NEW ? now : old);
-    return pairs ? [value, metric.change(old, now)] : [value];
-  }
-
-  /**
-   * @param {number} side
-   * @param {number} part
-   * @param {Series} series
-   */
-  #heading(side, part, { outliers }) {
-    const place = `part ${formatNumber(part + 1)} of ${formatNumber(this.names[side].length)}`;
-    return tooltipHeading(
-      this.names[side][part],
-      outliers?.includes(part) ? `${place} · outlier` : place,
+    return plots.flatMap(({ outliers, values, first, end }) =>
+      outliers.filter((part) => part >= first && part < end).map((part) => values[part] / ceiling),
     );
   }
 
-  /**
-   * @param {number} side
-   * @param {number} part
-   */
-  #describeWhole(side, part) {
-    const { metric } = this.app;
-    const rows = this.stacked.map((node, i) => {
-      const label = html("span", "", swatch(layerColor(i)), metric.describe(node).label);
-      const mark = estimateMark(metric.chapter.sides[side], node, "self");
-      return tooltipRow(
-        label,
-        ...this.#figures(side, part, (each) => seriesOf(each, node, "self"), mark),
-      );
-    });
-    const whole = tooltipRow("all", ...this.#figures(side, part, (each) => each.whole));
-    return [this.#heading(side, part, this.parts.sides[side].whole), whole, ...rows];
-  }
-
-  /**
-   * @param {number} side
-   * @param {number} part
-   */
-  #describeOwn(side, part) {
-    const { metric, node } = this.app;
-    /** @param {PartsSide} each */
-    const pick = (each) => seriesOf(each, node, this.#cost);
-    const series = pick(this.parts.sides[side]);
-    if (!series) return [];
-    const mark = estimateMark(metric.chapter.sides[side], node, this.#cost);
-    if (series.outliers) {
-      const figures = this.#figures(side, part, pick, mark);
-      const isPaired = this.parts.sides.every((each) => !pick(each) || pick(each)?.outliers);
-      return [
-        this.#heading(side, part, series),
-        tooltipRow(this.#cost, ...figures.slice(0, isPaired ? 2 : 1)),
-      ];
-    }
-    const names = this.names[side];
-    const { first, end, mean } = stretchOf(series, names.length, part);
-    const heading = tooltipHeading(
-      formatCount(end - first, "part"),
-      `${names[first]} to ${names[end - 1]}`,
-    );
-    return [heading, tooltipRow(`mean ${this.#cost}`, mark + metric.quantity(mean))];
-  }
-
-  #showWhole() {
-    const { app, stacked } = this;
-    const { metric } = app;
-    const plots = this.parts.sides.map((side, index) => {
-      const layers = stacked.flatMap((node, i) => {
+  #wholePlots() {
+    const stacked = this.#layers();
+    const hasFocus = stacked.some(({ node }) => node === this.app.node);
+    return this.parts.sides.map((side, index) => {
+      const layers = stacked.flatMap(({ node, color }) => {
         const values = seriesOf(side, node, "self")?.sums;
-        return values ? [{ values, color: layerColor(i) }] : [];
+        return values ? [{ values, color, isFaint: hasFocus && node !== this.app.node }] : [];
       });
-      return this.#plot(
-        index,
-        side.whole,
-        stacked.length ? themeColor("series-rest") : layerColor(0),
-        layers,
-      );
+      const rest = themeColor(side.nodes.length ? "series-rest" : "series-1");
+      return this.#plot(index, side.whole, rest, layers);
     });
+  }
+
+  #showLegend() {
+    const { app } = this;
+    const { metric } = app;
     const focused = [...this.#legend.children].findIndex((item) => item === document.activeElement);
-    const items = stacked.map((node, i) => {
-      const { label, place } = metric.describe(node);
+    const items = this.#layers().map(({ node, label, color }) => {
       const figure = metric.isComparison
         ? metric.difference(growthOf(metric.chapter, node, "self"))
         : metric.percent(metric.chapter.sides[NEW].self[node]);
-      const attributes = { title: `${label}  ${place}`, "aria-pressed": node === app.node };
-      const content = [swatch(layerColor(i)), html("span", "", label), html("small", "", figure)];
-      return button(attributes, () => app.selectNode(node), ...content);
+      const mark = estimateMark(metric.chapter.sides[NEW], node, "self");
+      const content = [swatch(color), nameElement(label, label), html("small", "", mark + figure)];
+      const choose = () => app.selectNode(node === app.node ? -1 : node);
+      return button({ "aria-pressed": node === app.node }, choose, ...content);
     });
-    const rest =
-      items.length > 0 && html("span", "", swatch(themeColor("series-rest")), "all others");
+    const rest = items.length > 0 && html("span", "", swatch(themeColor("series-rest")), "others");
     fill(this.#legend, ...items, rest);
     items[focused]?.focus();
-    return plots;
   }
 
   #showOwn() {
-    const { metric, node } = this.app;
+    const { metric, node, state } = this.app;
     const all = this.parts.sides.map((side) => seriesOf(side, node, this.#cost));
-    const hasAny = all.some(Boolean);
-    let note = "";
-    if (!this.parts.sides.some((side) => side.nodes.length)) {
-      note =
-        "The input has only each part's total. For each function's, give prof2html the parts, or a file from profcat --keep-parts.";
-    } else if (node < 0) {
-      note = "Select a function to see its own cost in each part.";
-    } else if (!hasAny) {
-      note =
-        "This page has no series for it; proftop --by-part --function gives any that is known.";
-    } else if (all.some((series) => series && !series.outliers)) {
-      note = "Means over stretches of parts. Only costlier functions have a figure for each.";
-    }
     this.#ownHeading.textContent = node < 0 ? "Selection" : metric.describe(node).label;
-    this.#ownNote.textContent = note;
-    this.cost.element.hidden = this.ownCharts.hidden = !hasAny;
-    this.cost.show(this.app.state.series);
-    return all.map((series, side) => this.#plot(side, series, themeColor("accent")));
+    this.#ownNote.textContent = seriesCaveat(this.parts.sides, node);
+    this.cost.element.hidden = this.ownCharts.hidden = !all.some(Boolean);
+    this.cost.show(state.series);
+    const color =
+      this.#layers().find((layer) => layer.node === node)?.color ?? themeColor("accent");
+    return all.map((series, side) => this.#plot(side, series, color));
   }
 
   #listOutliers() {
@@ -263,7 +188,11 @@ class PartsView {
     const where = this.app.metric.isComparison ? " in the new run" : "";
     fill(
       this.#outliers,
-      html("span", "", formatCount(outliers.length, "outlier") + where),
+      html(
+        "span",
+        "",
+        (outliers.length ? formatCount(outliers.length, "outlier") : "No outliers") + where,
+      ),
       ...chips,
     );
   }
@@ -282,9 +211,17 @@ class PartsView {
   update() {
     if (!this.#outliers.firstChild) this.#listOutliers();
     this.reset.hidden = !this.app.state.range;
-    const [wholes, owns] = [this.#showWhole(), this.#showOwn()];
-    this.#show(this.wholes, wholes);
-    this.#show(this.owns, owns);
+    this.#showLegend();
+    const owns = this.#showOwn();
+    const heights = [
+      ...this.#show(this.wholes, this.#wholePlots()),
+      ...this.#show(this.owns, owns),
+    ];
+    fill(
+      this.#keys,
+      heights.length > 0 && legendKey("outlier", "outlier"),
+      heights.some((height) => height > 1) && legendKey("beyond", "off the scale"),
+    );
     this.#explain();
   }
 }
@@ -298,8 +235,7 @@ export function createPartsView(app) {
   if (chapter.parts) return new PartsView(app, chapter.parts);
   if (isGauge) return emptyView("No parts", `${name} is a mean, and has no figure for each part.`);
   if (summary.sides.some((side) => side.parts > 1)) {
-    const cure = "Give prof2html the parts, or a file from profcat --keep-parts.";
-    return emptyView("No parts", `What fell to each part is not known. ${cure}`);
+    return emptyView("No parts", `What fell to each part is not known. ${KEEP_PARTS_ADVICE}`);
   }
   const hint = "Give prof2html a profile for each time step or rank to see how the cost moves.";
   return emptyView("Only one part", hint);

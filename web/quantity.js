@@ -52,12 +52,13 @@ export function signOf(difference) {
 }
 
 /**
- * "+150.0%", or nothing if there was no cost before.
+ * "+150.0%", "×58.8", or nothing if there was no cost before.
  * @param {number} before
  * @param {number} after
  */
 export function formatGrowth(before, after) {
   if (before <= 0 || after < 0) return "";
+  if (after >= 11 * before) return `×${formatNumber(Number((after / before).toPrecision(3)))}`;
   return `${signOf(after - before)}${(Math.abs(after / before - 1) * 100).toFixed(1)}%`;
 }
 

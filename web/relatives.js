@@ -2,7 +2,7 @@
 import { button, fill, html } from "./dom.js";
 import { NEW, OLD } from "./metric.js";
 import { formatNumber } from "./quantity.js";
-import { meter } from "./widgets.js";
+import { meter, nameElement } from "./widgets.js";
 /** @import { App } from "./app.js" */
 /** @import { Metric } from "./metric.js" */
 
@@ -14,13 +14,13 @@ import { meter } from "./widgets.js";
  * @param {RowFigures} figures
  */
 export function functionRow(app, node, { value, detail, share, tone = "" }) {
-  const { label, name, place } = app.metric.describe(node);
+  const { label, name, place, kind } = app.metric.describe(node);
   return button(
-    { class: "relative", title: name },
+    "relative",
     () => app.selectNode(node),
-    html("span", "name", label),
+    nameElement(label, name),
     html("b", tone, value),
-    html("small", "place", place),
+    html("small", "place", place || (kind === "function" ? "" : kind)),
     html("small", "detail", detail),
     meter(share, tone),
   );

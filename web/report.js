@@ -69,8 +69,9 @@ export class Report {
   find(key) {
     const [, number, label] = /^(\d+)(-.*)$/.exec(key) ?? [];
     if (!label) return -1;
-    if (this.keyOf(Number(number)) === key) return Number(number);
-    return this.catalogue.functions.name.findIndex((_, id) => this.keyOf(id) === id + label);
+    const { name } = this.catalogue.functions;
+    if (Number(number) < name.length && this.keyOf(Number(number)) === key) return Number(number);
+    return name.findIndex((_, id) => this.keyOf(id) === id + label);
   }
 
   /**

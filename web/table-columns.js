@@ -3,7 +3,7 @@ import { html } from "./dom.js";
 import { estimateMark, growthOf, isKnown, NEW, OLD } from "./metric.js";
 import { spreadOf } from "./parts-series.js";
 import { formatGrowth, formatNumber, UNKNOWN_TEXT } from "./quantity.js";
-import { meter, statusBadge } from "./widgets.js";
+import { meter, nameElement, statusBadge } from "./widgets.js";
 /** @import { Metric } from "./metric.js" */
 
 /**
@@ -28,7 +28,7 @@ function nameColumn(metric) {
       const { label, name, place, kind } = metric.describe(node);
       const badge = kind !== "function" && html("span", "badge", kind);
       const where = html("span", "place", place);
-      return [badge, html("span", { class: "name", title: name }, label), where];
+      return [badge, nameElement(label, name), where];
     },
   };
 }
@@ -61,7 +61,7 @@ function costColumn(metric, cost) {
     score: (node) => values[node],
     cell: (node) => [
       html("b", "", metric.cost(side, node, cost)),
-      !metric.isGauge && html("span", "share", metric.percent(values[node])),
+      html("span", "share", metric.percent(values[node])),
       meter(values[node] / whole),
     ],
   };

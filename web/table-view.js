@@ -30,6 +30,21 @@ function sortNodes({ chapter, report }, { score }, reversed) {
   return nodes.sort((a, b) => sign * (Number(names[a] > names[b]) - Number(names[a] < names[b])));
 }
 
+/**
+ * The length of a column's greatest figure, which is about its widest.
+ * @param {Metric} metric
+ * @param {Column} column
+ */
+function lettersIn(metric, { score, cell }) {
+  let greatest = 0;
+  for (let node = 1; score && node < metric.nodeCount; node++) {
+    if (score(node) > score(greatest)) greatest = node;
+  }
+  return score && metric.nodeCount
+    ? (html("p", "", cell(greatest)[0]).textContent ?? "").length
+    : 0;
+}
+
 class TableView {
   /** @type {number[]} */
   #sorted = [];
@@ -44,9 +59,10 @@ class TableView {
   constructor(app) {
     this.app = app;
     this.columns = columnsOf(app.metric);
-    this.headings = this.columns.map((column) => {
+    this.letters = this.columns.map((column) => lettersIn(app.metric, column));
+    this.headings = this.columns.map((column, i) => {
       const sorter = button("", () => this.#sortBy(column), column.heading);
-      return html("div", { class: column.kind, role: "columnheader" }, sorter);
+      return this.#cell(i, "columnheader", [sorter]);
     });
     const head = html("div", { class: "row head", role: "row" }, ...this.headings);
     const attributes = { class: "table", role: "grid", tabindex: 0, "aria-label": "Functions" };
@@ -85,6 +101,17 @@ class TableView {
     return height > TALLEST_ELEMENT ? (height - this.#room) / (TALLEST_ELEMENT - this.#room) : 1;
   }
 
+  /**
+   * @param {number} column
+   * @param {string} role
+   * @param {Child[]} content
+   */
+  #cell(column, role, content) {
+    const cell = html("div", { class: this.columns[column].kind, role }, ...content);
+    cell.style.setProperty("--figure", `${Math.max(this.letters[column] * 7, 66)}px`);
+    return cell;
+  }
+
   /** @param {Column} column */
   #sortBy(column) {
     const reverses = column === this.#order.column && !this.#order.reversed;
@@ -112,9 +139,7 @@ class TableView {
    */
   #drawRow(index, top) {
     const node = this.#rows[index];
-    const cells = this.columns.map(({ kind, cell }) =>
-      html("div", { class: kind, role: "gridcell" }, ...cell(node)),
-    );
+    const cells = this.columns.map(({ cell }, i) => this.#cell(i, "gridcell", cell(node)));
     const isSelected = node === this.app.node;
     const attributes = {
       "aria-rowindex": index + 2,

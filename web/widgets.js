@@ -3,7 +3,7 @@ import { button, html, svg } from "./dom.js";
 
 const ICON_PATHS = {
   search: "M7 12A5 5 0 1 0 7 2a5 5 0 0 0 0 10Zm3.7-1.3L14 14",
-  theme: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12ZM8 2v12M8 5l3.7-1.5M8 8l5.4-2.3M8 11l6-2.5",
+  theme: "M13.5 9.6A5.8 5.8 0 0 1 6.4 2.5a5.8 5.8 0 1 0 7.1 7.1Z",
   help: "M5.7 6a2.4 2.4 0 1 1 3.5 2.1C8.4 8.5 8 9 8 9.8M8 12.5v.1",
   close: "m4 4 8 8m0-8-8 8",
   plus: "M8 3v10M3 8h10",
@@ -76,4 +76,22 @@ export function statusBadge(status) {
 export function emptyView(heading, reason) {
   const element = html("div", "empty", html("h2", "", heading), html("p", "", reason));
   return { element, update() {} };
+}
+
+/**
+ * @param {string} kind
+ * @param {string} meaning
+ */
+export function legendKey(kind, meaning) {
+  return html("span", "", html("i", `key ${kind}`), meaning);
+}
+
+/**
+ * A name that loses its middle where it lacks room, as a qualified one tells the most at its end.
+ * @param {string} label
+ * @param {string} title
+ */
+export function nameElement(label, title) {
+  const [, head, tail] = /^(.{12,}?)(.{14})$/u.exec(label) ?? [label, label, ""];
+  return html("span", { class: "name", title }, html("span", "", head), html("span", "", tail));
 }

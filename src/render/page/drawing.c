@@ -11,8 +11,8 @@
 /* Sizes are in pixels, of which the page draws 72 to Graphviz's inch. */
 enum {
     CARD_HEIGHT = 62,
-    NARROWEST_CARD = 150,
-    NARROWEST_CHANGE_CARD = 176,
+    NARROWEST_CARD = 128,
+    NARROWEST_CHANGE_CARD = 186,
     WIDEST_CARD = 264,
     CARD_PADDING = 26,
     EDGES_PER_NODE = 4, /* of those that are allowed; more would take dot minutes */
@@ -43,7 +43,7 @@ static void write_dot(struct text *dot, const struct chapter *chapter, const pro
 {
     const uint32_t *order = layout->forest.order, *start = graph->outgoing.start;
     pk_text_printf(dot,
-                   "digraph { graph [nodesep=0.25, ranksep=0.6, mclimit=0.5%s%s];\n"
+                   "digraph { graph [nodesep=0.22, ranksep=0.6, mclimit=0.5%s%s];\n"
                    "node [shape=box, fixedsize=true, label=\"\", height=%.3f];\n",
                    graph->nodes.count > LARGE_GRAPH ? ", nslimit=5" : "",
                    graph->edges.count ? "" : ", pack=16, packmode=\"array_it\"",
