@@ -28,7 +28,7 @@ export function penOf(canvas, size) {
 }
 
 /**
- * Cuts the middle out of a text that is too wide, as a qualified name tells the most at its end.
+ * Shortens a text that is too wide, in the place where `nameElement` would.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} width
@@ -38,7 +38,7 @@ export function fitText(pen, text, width) {
   if (full <= width) return text;
   const letters = [...text];
   for (let count = Math.floor((letters.length * width) / full) - 1; count >= 2; count--) {
-    const tail = count < 14 ? 0 : Math.floor(count * 0.55);
+    const tail = count < 14 || /[)…]$/.test(text) ? 0 : Math.floor(count * 0.55);
     const cut = [...letters.slice(0, count - tail), "…", ...letters.slice(letters.length - tail)];
     if (pen.measureText(cut.join("")).width <= width) return cut.join("");
   }

@@ -11,7 +11,7 @@ const NARROWEST_LABEL = 28;
 
 /** @type {Record<string, number>} Hues. Plain functions get warm ones, by their library or file. */
 export const KIND_HUES = { range: 295, api: 245, kernel: 158, memcpy: 200, memset: 125 };
-const WARM_HUES = [66, 45, 88, 55, 34, 77, 98];
+const WARM_HUES = [58, 80, 36, 68, 16, 88, 46];
 
 /* Boxes are light in both themes, as warm colours turn muddy when they are dark. */
 const FLAME_INK = "#1a1c23";
@@ -23,26 +23,47 @@ const FLAME_SELECTION = { fill: "#4355db", ink: "#ffffff" };
  * @param {number} shade From 0 to 1; tells neighbours apart.
  */
 export function flameColor(hue, strength = 0.6, shade = 0.5) {
-  const lightness = isDarkTheme() ? 0.79 - 0.07 * strength : 0.95 - 0.13 * strength;
-  return `oklch(${lightness + (shade - 0.5) * 0.05} ${0.13 * strength} ${hue})`;
+  const lightness = isDarkTheme() ? 0.81 - 0.07 * strength : 0.95 - 0.13 * strength;
+  /* Yellow looks olive unless it is lighter than the rest. */
+  const lift = Math.max(1 - Math.abs(hue - 90) / 30, 0) * 0.05;
+  return `oklch(${lightness + lift + (shade - 0.5) * 0.04} ${0.13 * strength} ${hue})`;
+}
+
+/**
+ * By node. The costliest library or file gets the first of the warm hues.
+ * @param {Metric} metric
+ */
+export function huesOf({ chapter, report }) {
+  const { kind, module, file } = report.catalogue.functions;
+  const homes = chapter.functions.map((id) => (report.strings[module[id]] ? module[id] : file[id]));
+  /** @type {Map<number, number>} */
+  const costs = new Map();
+  homes.forEach((home, node) =>
+    costs.set(home, (costs.get(home) ?? 0) + chapter.sides[NEW].self[node]),
+  );
+  const ranks = new Map([...costs].sort((a, b) => b[1] - a[1]).map(([home], rank) => [home, rank]));
+  return chapter.functions.map(
+    (id, node) =>
+      KIND_HUES[kind[id]] ?? WARM_HUES[(ranks.get(homes[node]) ?? 0) % WARM_HUES.length],
+  );
 }
 
 /**
  * @param {Metric} metric
  * @param {Flame} flame
  * @param {number} box
+ * @param {number[]} hues
  */
-function tileColor(metric, { nodes, sides }, box) {
+function tileColor(metric, { nodes, sides }, box, hues) {
   if (metric.isComparison) {
     const [old, now] = [sides[OLD].value[box], sides[NEW].value[box]];
     const size = Math.abs(now - old) / Math.max(now, old);
     const status = metric.chapter.changes?.total[nodes[box]];
     return flameColor(now > old ? 25 : 245, status === "noise" ? 0 : Math.sqrt(size));
   }
-  const { kind, module, file, name } = metric.report.catalogue.functions;
+  const { kind, name } = metric.report.catalogue.functions;
   const id = metric.chapter.functions[nodes[box]];
-  const hue = KIND_HUES[kind[id]] ?? WARM_HUES[(module[id] + file[id]) % WARM_HUES.length];
-  return flameColor(hue, kind[id] === "function" ? 0.7 : 0.6, (name[id] * 0.618) % 1);
+  return flameColor(hues[nodes[box]], kind[id] === "function" ? 0.7 : 0.6, (name[id] * 0.618) % 1);
 }
 
 /**
@@ -77,9 +98,9 @@ function labelTile(pen, { x, depth, width }, label, figure) {
  * @param {CanvasRenderingContext2D} pen
  * @param {App} app
  * @param {FlameTree} tree
- * @param {{tiles: Tile[], gaps: Tile[], top: number, cursor: number}} scene
+ * @param {{tiles: Tile[], gaps: Tile[], top: number, cursor: number, hues: number[]}} scene
  */
-export function paintFlame(pen, app, tree, { tiles, gaps, top, cursor }) {
+export function paintFlame(pen, app, tree, { tiles, gaps, top, cursor, hues }) {
   const { metric, matches } = app;
   const { nodes, sides } = tree.flame;
   const [ink, muted, plain] = ["ink", "muted", "sunken"].map(themeColor);
@@ -89,7 +110,7 @@ export function paintFlame(pen, app, tree, { tiles, gaps, top, cursor }) {
     const isPlain = !box || (matches ? !matches[id] : tile.depth < tree.depths[top]);
     let colors = { fill: plain, ink: muted };
     if (id === app.selected) colors = FLAME_SELECTION;
-    else if (!isPlain) colors = { fill: tileColor(metric, tree.flame, box), ink: FLAME_INK };
+    else if (!isPlain) colors = { fill: tileColor(metric, tree.flame, box, hues), ink: FLAME_INK };
     pen.globalAlpha = 1;
     pen.fillStyle = colors.fill;
     traceTile(pen, tile);

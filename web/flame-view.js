@@ -1,7 +1,7 @@
 // The flame graph, from the roots down or from the leaves up.
 import { startPainting } from "./canvas.js";
 import { button, clamp, fill, html, onKeys, onResize, pointIn } from "./dom.js";
-import { FLAME_ROW, paintFlame } from "./flame-paint.js";
+import { FLAME_ROW, huesOf, paintFlame } from "./flame-paint.js";
 import { FlameTree } from "./flame-tree.js";
 import { flameLegend, flameTooltip } from "./flame-words.js";
 import { NEW, OLD } from "./metric.js";
@@ -27,6 +27,7 @@ class FlameView {
   constructor(app, flames) {
     this.app = app;
     this.flames = flames;
+    this.hues = huesOf(app.metric);
     this.direction = toggle({ "": "Top down", up: "Bottom up" }, (flame) => {
       this.#cursor = -1;
       app.go({ flame, zoom: "" });
@@ -162,7 +163,13 @@ class FlameView {
     const [tiles, gaps] = [this.#arranged.tiles, this.#arranged.gaps].map((all) =>
       all.filter(isInView),
     );
-    paintFlame(pen, this.app, this.#tree, { tiles, gaps, top: this.#top, cursor: this.#cursor });
+    paintFlame(pen, this.app, this.#tree, {
+      tiles,
+      gaps,
+      top: this.#top,
+      cursor: this.#cursor,
+      hues: this.hues,
+    });
   }
 
   update() {

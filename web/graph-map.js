@@ -7,15 +7,15 @@ const MAP_HEIGHT = 130;
 
 /**
  * @param {Camera} camera
- * @param {Drawing} drawing
  * @param {Box[]} boxes
+ * @param {number[]} hot
  */
-export function createMap(camera, drawing, boxes) {
+export function createMap(camera, boxes, hot) {
   const { x, y, width, height } = camera.scene;
   const scale = Math.min(MAP_WIDTH / width, MAP_HEIGHT / height);
   const size = { width: width * scale, height: height * scale };
   const marks = boxes.map((box, node) =>
-    svg("rect", { ...box, rx: 10, class: drawing.hotNodes[node] ? "hot" : undefined }),
+    svg("rect", { ...box, rx: 10, class: hot.includes(node) ? "hot" : undefined }),
   );
   const frame = svg("rect", "frame");
   const attributes = { class: "map", viewBox: `${x} ${y} ${width} ${height}`, ...size };

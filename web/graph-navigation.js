@@ -1,6 +1,7 @@
 // Where the call graph opens, and where arrow keys lead in it.
 import { clamp } from "./dom.js";
 import { boundsOf, centerOf } from "./graph-layout.js";
+import { changeSizes } from "./graph-shapes.js";
 /** @import { Camera } from "./camera.js" */
 
 export const READABLE_SCALE = 0.8;
@@ -9,12 +10,15 @@ const COMFORTABLE_SCALE = 0.92;
 const LARGEST_OPENING_SCALE = 1.15;
 
 /**
- * From the top.
+ * From the top. In a comparison, what changed the most takes its place.
  * @param {Drawing} drawing
  * @param {Box[]} boxes
  */
 export function hotPathOf(drawing, boxes) {
-  const hot = [...boxes.keys()].filter((node) => drawing.hotNodes[node]);
+  const nodes = [...boxes.keys()];
+  const heats = drawing.changes ? changeSizes(drawing) : [];
+  const most = heats.reduce((a, b) => Math.max(a, b), 0);
+  const hot = nodes.filter((node) => (most ? heats[node] > most / 2 : drawing.hotNodes[node]));
   return hot.sort((a, b) => boxes[a].y - boxes[b].y);
 }
 

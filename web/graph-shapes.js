@@ -13,6 +13,17 @@ export const DEVICE_KINDS = ["kernel", "memcpy", "memset"];
 const LABELLED_SHARE = 0.05;
 
 /**
+ * By node of a comparison: how much its total changed, where that counts.
+ * @param {Drawing} drawing
+ */
+export function changeSizes(drawing) {
+  const statuses = drawing.changes?.total ?? [];
+  return statuses.map((status, node) =>
+    Math.abs(directionOf(status) * growthOf(drawing, node, "total")),
+  );
+}
+
+/**
  * The last line of a card, and from 0 to 1 how strongly it is coloured.
  * @param {Metric} metric
  * @param {Drawing} drawing
@@ -20,11 +31,7 @@ const LABELLED_SHARE = 0.05;
 function cardFigures(metric, drawing) {
   const side = drawing.sides[NEW];
   const nodes = [...drawing.functions.keys()];
-  const heats = nodes.map((node) =>
-    drawing.changes
-      ? Math.abs(directionOf(drawing.changes.total[node]) * growthOf(drawing, node, "total"))
-      : side.self[node],
-  );
+  const heats = drawing.changes ? changeSizes(drawing) : side.self;
   const hottest = heats.reduce((a, b) => Math.max(a, b), 0) || 1;
   return nodes.map((node) => {
     const heat = heats[node] / hottest;

@@ -64,7 +64,7 @@ class GraphView {
     const bends = curves.flat().map((point) => ({ ...point, width: 0, height: 0 }));
     const bounds = boundsOf([...boxes, ...bends], SCENE_MARGIN);
     this.camera = new Camera(this.port, bounds, () => this.#onMove());
-    this.map = createMap(this.camera, drawing, boxes);
+    this.map = createMap(this.camera, boxes, hotPathOf(drawing, boxes));
     const overlays = [this.#notice, this.map.element, this.#drawControls()];
     const legend = graphLegend(app.metric, drawing);
     this.element = html("div", "view", html("div", "graph", this.port, ...overlays), legend);

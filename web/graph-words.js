@@ -15,10 +15,7 @@ export function graphLegend(metric, drawing) {
   const drawn = new Set(drawing.functions).size;
   const { nodeThreshold, edgeThreshold } = drawing;
   const extent = `${formatNumber(drawn)} of ${formatCount(metric.nodeCount, "function")}`;
-  const limits = [
-    drawn < metric.nodeCount && nodeThreshold > 0 && `, none under ${nodeThreshold}%`,
-    edgeThreshold > 0 && drawing.callers.length > 0 && ` · few calls under ${edgeThreshold}%`,
-  ];
+  const limits = `thresholds: functions ${nodeThreshold}%, calls ${edgeThreshold}%`;
   const keys = drawing.changes
     ? [legendKey("slower", "slower"), legendKey("faster", "faster")]
     : [
@@ -28,7 +25,7 @@ export function graphLegend(metric, drawing) {
   return html(
     "footer",
     "",
-    html("p", "", `Shows ${extent}`, ...limits),
+    html("p", "", `${extent} · ${limits}`),
     html(
       "p",
       "keys",

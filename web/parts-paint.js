@@ -88,7 +88,7 @@ export class PlotFrame {
  */
 function paintAxes(pen, frame, metric) {
   const { names, first, end, ceiling } = frame.plot;
-  const rough = ceiling / clamp((frame.bottom - frame.top) / 34, 3, 7);
+  const rough = ceiling / clamp((frame.bottom - frame.top) / 40, 3, 7);
   const power = 10 ** Math.floor(Math.log10(rough));
   const tick = Math.max(power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10), 1);
   const [border, muted] = ["border", "muted"].map(themeColor);
@@ -99,7 +99,7 @@ function paintAxes(pen, frame, metric) {
     pen.fillRect(frame.left, Math.round(frame.y(value)), frame.right - frame.left, 1);
     pen.fillStyle = muted;
     pen.fillText(
-      value ? metric.quantity(value).replace(/\.0+(?!\d)/, "") : "0",
+      value ? metric.quantity(value).replace(/(\.\d*[1-9])0+(?!\d)|\.0+(?!\d)/, "$1") : "0",
       frame.left - 8,
       frame.y(value),
       frame.left - 8,

@@ -60,7 +60,7 @@ function costColumn(metric, cost) {
     kind: "cost",
     score: (node) => values[node],
     cell: (node) => [
-      html("b", "", metric.cost(side, node, cost)),
+      html("b", values[node] > 0 ? "" : "nothing", metric.cost(side, node, cost)),
       html("span", "share", metric.percent(values[node])),
       meter(values[node] / whole),
     ],

@@ -1,5 +1,6 @@
 // Every function, sorted and searched. Only the rows in view exist as elements.
 import { button, clamp, fill, html, onKeys, onResize } from "./dom.js";
+import { NEW } from "./metric.js";
 import { formatCount, formatNumber } from "./quantity.js";
 import { columnsOf } from "./table-columns.js";
 /** @import { App } from "./app.js" */
@@ -23,7 +24,8 @@ function sortNodes({ chapter, report }, { score }, reversed) {
     const scores = Float64Array.from(chapter.functions, (_, node) =>
       score(node) < 0 ? -Number.MAX_VALUE : sign * score(node),
     );
-    return nodes.sort((a, b) => scores[b] - scores[a]);
+    const { total } = chapter.sides[NEW];
+    return nodes.sort((a, b) => scores[b] - scores[a] || total[b] - total[a]);
   }
   const { label } = report.catalogue.functions;
   const names = chapter.functions.map((id) => report.strings[label[id]].toLowerCase());

@@ -88,10 +88,11 @@ export function legendKey(kind, meaning) {
 
 /**
  * A name that loses its middle where it lacks room, as a qualified one tells the most at its end.
+ * That is not so if it ends in parameters.
  * @param {string} label
  * @param {string} title
  */
 export function nameElement(label, title) {
-  const [, head, tail] = /^(.{12,}?)(.{14})$/u.exec(label) ?? [label, label, ""];
+  const [, head, tail] = /^(.{12,}?)(.{13}[^)…])$/u.exec(label) ?? [label, label, ""];
   return html("span", { class: "name", title }, html("span", "", head), html("span", "", tail));
 }

@@ -3,7 +3,6 @@
 #include "graph/change.h"
 #include "graph/names.h"
 #include "graph/quantity.h"
-#include "render/json_string.h"
 #include "render/table.h"
 
 struct json {
@@ -13,7 +12,6 @@ struct json {
     unsigned decimals;
     uint32_t *ids; /* by node: its place in "functions", or NO_ID */
     uint32_t id_count;
-    struct text printable;
 };
 
 /* Each of these writes `before`, which holds the punctuation and the key, and then a value. */
@@ -21,12 +19,10 @@ struct json {
 static void write_string(struct json *json, const char *before, const char *raw)
 {
     text_add(json->out, before);
-    if (!raw || !*raw) {
+    if (raw && *raw)
+        pk_text_append_json(json->out, raw);
+    else
         text_add(json->out, "null");
-        return;
-    }
-    pk_text_append_printable(text_clear(&json->printable), raw);
-    text_add_json_string(json->out, text_string(&json->printable));
 }
 
 static void write_number(struct json *json, const char *before, int64_t value, unsigned decimals)
@@ -287,8 +283,6 @@ bool pk_write_json(struct table *table)
     write_summary(&json);
     write_functions(&json);
     write_edges(&json);
-    bool ok = !json.printable.failed;
     free(json.ids);
-    text_free(&json.printable);
-    return ok;
+    return true;
 }

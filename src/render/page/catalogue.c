@@ -74,16 +74,16 @@ void pk_catalogue_write(const struct catalogue *catalogue, struct text *json)
 {
     const struct listing *listings = catalogue->listings.items;
     const size_t count = catalogue->listings.count;
-    JSON_COLUMN(json, "strings", pk_json_string, catalogue->strings.strings.count,
+    JSON_COLUMN(json, "strings", pk_emit_string, catalogue->strings.strings.count,
                 string_text(&catalogue->strings, (uint32_t)i));
-    pk_json_open(json, "functions", "{");
+    pk_emit_open(json, "functions", "{");
     JSON_INTEGERS(json, "name", count, listings[i].name);
     JSON_INTEGERS(json, "file", count, listings[i].file);
     JSON_INTEGERS(json, "module", count, listings[i].module);
     JSON_INTEGERS(json, "label", count, listings[i].label);
     JSON_INTEGERS(json, "place", count, listings[i].place);
     JSON_INTEGERS(json, "line", count, listings[i].line);
-    JSON_COLUMN(json, "kind", pk_json_string, count, pk_kind_name(listings[i].kind));
+    JSON_COLUMN(json, "kind", pk_emit_string, count, pk_kind_name(listings[i].kind));
     text_add(json, "}");
     json->failed |= catalogue->failed;
 }

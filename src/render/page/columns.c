@@ -1,7 +1,6 @@
 #include "render/page/columns.h"
 
 #include "base/decimal.h"
-#include "render/json_string.h"
 
 #include <math.h>
 
@@ -11,18 +10,18 @@ static void start_value(struct text *json, const char *key)
     if (count && json->bytes.items[count - 1] != '[' && json->bytes.items[count - 1] != '{')
         text_add(json, ",");
     if (key) {
-        text_add_json_string(json, key);
+        pk_text_append_json(json, key);
         text_add(json, ":");
     }
 }
 
-void pk_json_open(struct text *json, const char *key, const char *bracket)
+void pk_emit_open(struct text *json, const char *key, const char *bracket)
 {
     start_value(json, key);
     text_add(json, bracket);
 }
 
-void pk_json_integer(struct text *json, const char *key, int64_t value)
+void pk_emit_integer(struct text *json, const char *key, int64_t value)
 {
     start_value(json, key);
     if (value < 0)
@@ -31,10 +30,10 @@ void pk_json_integer(struct text *json, const char *key, int64_t value)
         pk_text_append_decimal(json, value, 0);
 }
 
-void pk_json_number(struct text *json, const char *key, double value)
+void pk_emit_number(struct text *json, const char *key, double value)
 {
     if (value < 0 || (value < 9e18 && value == floor(value))) {
-        pk_json_integer(json, key, value < 0 ? -1 : (int64_t)value);
+        pk_emit_integer(json, key, value < 0 ? -1 : (int64_t)value);
         return;
     }
     start_value(json, key);
@@ -44,8 +43,8 @@ void pk_json_number(struct text *json, const char *key, double value)
         pk_text_printf(json, "%.*g", value < 1 ? 6 : 17, value);
 }
 
-void pk_json_string(struct text *json, const char *key, const char *printable)
+void pk_emit_string(struct text *json, const char *key, const char *raw)
 {
     start_value(json, key);
-    text_add_json_string(json, printable);
+    pk_text_append_json(json, raw);
 }

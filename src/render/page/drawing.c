@@ -15,7 +15,9 @@ enum {
     NARROWEST_CHANGE_CARD = 186,
     WIDEST_CARD = 264,
     CARD_PADDING = 26,
-    EDGES_PER_NODE = 4, /* of those that are allowed; more would take dot minutes */
+    /* More edges than these make a thicket, which also takes dot long. */
+    EDGES_PER_NODE = 3,
+    SPARE_EDGES = 30,
 };
 
 #define LABEL_LETTER 7.4
@@ -74,9 +76,9 @@ static bool write_places(const struct chapter *chapter, const struct text *dot)
         return fail_memory(chapter->error);
     bool ok = pk_graphviz_render(text_string(dot), "plain", memory, chapter->error);
     ok = (!fclose(memory) || fail_memory(chapter->error)) && ok;
-    pk_json_open(chapter->json, "plain", "[");
+    pk_emit_open(chapter->json, "plain", "[");
     for (char *rest = plain; ok && rest;)
-        pk_json_string(chapter->json, NULL, strsep(&rest, "\n"));
+        pk_emit_string(chapter->json, NULL, strsep(&rest, "\n"));
     text_add(chapter->json, "]");
     free(plain);
     return ok;
@@ -91,10 +93,10 @@ static bool write_pruned(const struct chapter *chapter, const profkit_graph *gra
     if (ok) {
         const profkit_edge *edges = graph->edges.items;
         const size_t count = graph->edges.count;
-        pk_json_open(json, "drawing", "{");
+        pk_emit_open(json, "drawing", "{");
         pk_page_figures(json, graph, functions);
-        pk_json_number(json, "nodeThreshold", graph->node_threshold);
-        pk_json_number(json, "edgeThreshold", graph->edge_threshold);
+        pk_emit_number(json, "nodeThreshold", graph->node_threshold);
+        pk_emit_number(json, "edgeThreshold", graph->edge_threshold);
         JSON_INTEGERS(json, "hotNodes", graph->nodes.count, layout.nodes[i].hot);
         JSON_INTEGERS(json, "hotEdges", count, is_hot_edge(&layout, graph, (uint32_t)i));
         JSON_INTEGERS(json, "indirect", count, edges[i].indirect);
@@ -116,12 +118,12 @@ static profkit_graph *prune(const profkit_graph *graph, profkit_prune_options op
                             profkit_error *error)
 {
     profkit_graph *pruned = profkit_graph_prune(graph, &options, error);
-    const size_t most_edges = options.max_nodes * EDGES_PER_NODE;
+    const size_t most_edges = pruned ? pruned->nodes.count * EDGES_PER_NODE + SPARE_EDGES : 0;
     profkit_prune_options lighter = {sizeof lighter, .edge_threshold = options.edge_threshold};
-    while (pruned && most_edges && pruned->edges.count > most_edges &&
+    while (pruned && options.max_nodes && pruned->edges.count > most_edges &&
            lighter.edge_threshold < 100) {
         lighter.edge_threshold =
-            fmin(fmax(2 * lighter.edge_threshold, LEAST_RAISED_THRESHOLD), 100);
+            fmin(fmax(1.5 * lighter.edge_threshold, LEAST_RAISED_THRESHOLD), 100);
         profkit_graph *crowded = pruned;
         pruned = profkit_graph_prune(crowded, &lighter, error);
         profkit_graph_free(crowded);

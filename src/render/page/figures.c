@@ -42,7 +42,7 @@ static void write_side(struct text *json, const profkit_graph *graph, size_t lay
     const struct side_view side = {graph, layer, layer_factor(graph, layer),
                                    per_part ? 1 / (double)parts : 1};
     const size_t nodes = graph->nodes.count, edges = graph->edges.count;
-    pk_json_open(json, NULL, "{");
+    pk_emit_open(json, NULL, "{");
     JSON_NUMBERS(json, "self", nodes, (double)of_node(&side, i)->self * side.factor);
     JSON_NUMBERS(json, "total", nodes, (double)of_node(&side, i)->total * side.factor);
     JSON_NUMBERS(json, "calls", nodes, (double)of_node(&side, i)->calls * side.call_factor);
@@ -71,10 +71,10 @@ static const char *edge_status(const profkit_graph *graph, size_t index)
 static void write_changes(struct text *json, const profkit_graph *graph)
 {
     const size_t nodes = graph->nodes.count;
-    pk_json_open(json, "changes", "{");
-    JSON_COLUMN(json, "self", pk_json_string, nodes, status_of(graph, i, false));
-    JSON_COLUMN(json, "total", pk_json_string, nodes, status_of(graph, i, true));
-    JSON_COLUMN(json, "edge", pk_json_string, graph->edges.count, edge_status(graph, i));
+    pk_emit_open(json, "changes", "{");
+    JSON_COLUMN(json, "self", pk_emit_string, nodes, status_of(graph, i, false));
+    JSON_COLUMN(json, "total", pk_emit_string, nodes, status_of(graph, i, true));
+    JSON_COLUMN(json, "edge", pk_emit_string, graph->edges.count, edge_status(graph, i));
     JSON_INTEGERS(json, "wanted", nodes,
                   pk_change_is_wanted(graph, profkit_graph_change(graph, i, false)));
     text_add(json, "}");
@@ -93,7 +93,7 @@ void pk_page_figures(struct text *json, const profkit_graph *graph, const uint32
     JSON_INTEGERS(json, "functions", graph->nodes.count, functions[i]);
     JSON_INTEGERS(json, "callers", graph->edges.count, edges[i].caller);
     JSON_INTEGERS(json, "callees", graph->edges.count, edges[i].callee);
-    pk_json_open(json, "sides", "[");
+    pk_emit_open(json, "sides", "[");
     for (size_t layer = 0; layer < layer_count(graph); layer++)
         write_side(json, graph, layer);
     text_add(json, "]");

@@ -12,14 +12,14 @@ static bool write_flame(const struct chapter *chapter, const char *key, enum fla
     bool ok = pk_flame_grow(&flame, chapter->graph, order, MOST_BOXES);
     const struct flame_box *boxes = flame.boxes.items;
     const size_t count = ok ? flame.boxes.count : 0;
-    pk_json_open(json, key, "{");
+    pk_emit_open(json, key, "{");
     /* The steps from one parent to the next are mostly 0 or 1, and take next to no room. */
     JSON_INTEGERS(json, "parentSteps", count, i > 1 ? boxes[i].parent - boxes[i - 1].parent : 0);
     JSON_INTEGERS(json, "nodes", count, i ? boxes[i].node : PROFKIT_UNKNOWN);
-    pk_json_open(json, "sides", "[");
+    pk_emit_open(json, "sides", "[");
     for (size_t layer = 0; layer < layer_count(chapter->graph); layer++) {
         const double factor = layer_factor(chapter->graph, layer);
-        pk_json_open(json, NULL, "{");
+        pk_emit_open(json, NULL, "{");
         JSON_NUMBERS(json, "value", count, (double)boxes[i].value[layer] * factor);
         JSON_NUMBERS(json, "own", count, (double)boxes[i].own[layer] * factor);
         JSON_NUMBERS(json, "omitted", count, (double)boxes[i].omitted[layer] * factor);
@@ -38,8 +38,8 @@ bool pk_page_flames(const struct chapter *chapter)
     bool is_estimated = false;
     for (size_t layer = 0; layer < layer_count(graph); layer++)
         is_estimated |= layer_of(graph, layer)->measure->stacks.incomplete;
-    pk_json_open(chapter->json, "flames", "{");
-    pk_json_integer(chapter->json, "estimated", is_estimated);
+    pk_emit_open(chapter->json, "flames", "{");
+    pk_emit_integer(chapter->json, "estimated", is_estimated);
     bool ok = write_flame(chapter, "down", TOP_DOWN) && write_flame(chapter, "up", BOTTOM_UP);
     text_add(chapter->json, "}");
     return ok;

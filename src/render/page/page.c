@@ -19,17 +19,17 @@ struct page {
 
 static void write_string(struct page *page, const char *key, const char *raw)
 {
-    pk_json_integer(&page->summary, key, pk_catalogue_string(&page->catalogue, raw));
+    pk_emit_integer(&page->summary, key, pk_catalogue_string(&page->catalogue, raw));
 }
 
 static void write_run(struct page *page, const profkit_graph *graph, size_t layer)
 {
     const profkit_graph *own = layer_of(graph, layer);
     struct text *json = &page->summary;
-    pk_json_open(json, NULL, "{");
-    pk_json_number(json, "total", (double)graph_total(own) * layer_factor(graph, layer));
-    pk_json_integer(json, "samples", own->metrics.items->samples);
-    pk_json_integer(json, "parts", (int64_t)own->parts.count);
+    pk_emit_open(json, NULL, "{");
+    pk_emit_number(json, "total", (double)graph_total(own) * layer_factor(graph, layer));
+    pk_emit_integer(json, "samples", own->metrics.items->samples);
+    pk_emit_integer(json, "parts", (int64_t)own->parts.count);
     write_string(page, "firstPart", own->parts.count ? own->parts.items[0].name : "");
     write_string(page, "warning", own->warning);
     text_add(json, "}");
@@ -39,20 +39,20 @@ static void describe_metric(struct page *page, const profkit_graph *graph)
 {
     const profkit_metric *metric = layer_of(graph, 0)->metrics.items;
     struct text *json = &page->summary;
-    pk_json_open(json, NULL, "{");
+    pk_emit_open(json, NULL, "{");
     write_string(page, "name", metric->name);
     write_string(page, "unit", metric->unit);
-    pk_json_integer(json, "decimals", metric->decimals);
-    pk_json_integer(json, "gauge", metric->is_gauge);
-    pk_json_integer(json, "binary", metric->is_binary);
-    pk_json_open(json, "sides", "[");
+    pk_emit_integer(json, "decimals", metric->decimals);
+    pk_emit_integer(json, "gauge", metric->is_gauge);
+    pk_emit_integer(json, "binary", metric->is_binary);
+    pk_emit_open(json, "sides", "[");
     for (size_t layer = 0; layer < layer_count(graph); layer++)
         write_run(page, graph, layer);
     text_add(json, "]");
     if (is_comparison(graph)) {
         profkit_change whole = profkit_graph_change(graph, PROFKIT_WHOLE, true);
-        pk_json_string(json, "status", pk_change_status(graph, PROFKIT_WHOLE, whole));
-        pk_json_integer(json, "perPart", pk_is_per_part(graph));
+        pk_emit_string(json, "status", pk_change_status(graph, PROFKIT_WHOLE, whole));
+        pk_emit_integer(json, "perPart", pk_is_per_part(graph));
     }
     text_add(json, "}");
 }
@@ -115,7 +115,7 @@ static bool write_other_metric(struct page *page, const profkit_metric *metric)
 static bool write_metrics(struct page *page)
 {
     const profkit_graph *graph = page->graph, *first = layer_of(graph, 0);
-    pk_json_open(&page->summary, "metrics", "[");
+    pk_emit_open(&page->summary, "metrics", "[");
     bool ok = !is_comparison(graph) || write_chapter(page, graph);
     for (size_t layer = 0; ok && !is_comparison(graph) && layer < layer_count(graph); layer++)
         ok = write_chapter(page, layer_of(graph, layer));
@@ -128,7 +128,7 @@ static bool write_metrics(struct page *page)
 static void write_strings(struct page *page, const char *key, const profkit_profile *profile,
                           const char *(*string_at)(const profkit_profile *, size_t))
 {
-    pk_json_open(&page->summary, key, "[");
+    pk_emit_open(&page->summary, key, "[");
     for (size_t i = 0; string_at(profile, i); i++)
         write_string(page, NULL, string_at(profile, i));
     text_add(&page->summary, "]");
@@ -138,9 +138,9 @@ static void write_notes(struct page *page)
 {
     const profkit_graph *graph = page->graph;
     write_string(page, "title", page->options.title ? page->options.title : "");
-    pk_json_open(&page->summary, "sides", "[");
+    pk_emit_open(&page->summary, "sides", "[");
     for (size_t layer = 0; layer < (is_comparison(graph) ? 2 : 1); layer++) {
-        pk_json_open(&page->summary, NULL, "{");
+        pk_emit_open(&page->summary, NULL, "{");
         write_strings(page, "labels", layer_of(graph, layer)->profile, profkit_profile_label);
         write_strings(page, "warnings", layer_of(graph, layer)->profile, profkit_profile_warning);
         text_add(&page->summary, "}");

@@ -71,10 +71,10 @@ static bool write_outliers(const struct plan *plan, const int64_t *values)
     bool *outliers = allocate(plan->parts, sizeof *outliers);
     bool ok = (outliers || fail_memory(plan->chapter->error)) &&
               profkit_find_outliers(values, plan->parts, outliers, plan->chapter->error);
-    pk_json_open(json, "outliers", "[");
+    pk_emit_open(json, "outliers", "[");
     for (size_t part = 0; ok && part < plan->parts; part++)
         if (outliers[part])
-            pk_json_integer(json, NULL, (int64_t)part);
+            pk_emit_integer(json, NULL, (int64_t)part);
     text_add(json, "]");
     free(outliers);
     return ok;
@@ -91,7 +91,7 @@ static double sum_stretch(const int64_t *values, size_t parts, size_t stretch)
 static bool write_row(const struct plan *plan, const char *key, const int64_t *values, bool exact)
 {
     struct text *json = plan->chapter->json;
-    pk_json_open(json, key, "{");
+    pk_emit_open(json, key, "{");
     if (exact)
         JSON_NUMBERS(json, "sums", plan->parts, (double)values[i] * plan->factor);
     else
@@ -108,7 +108,7 @@ static bool write_series(const struct plan *plan, const char *key, bool of_total
     int64_t *values = allocate(batch * plan->parts, sizeof *values);
     size_t *own = allocate(batch, sizeof *own);
     bool ok = (values && own) || fail_memory(chapter->error);
-    pk_json_open(chapter->json, key, "[");
+    pk_emit_open(chapter->json, key, "[");
     for (size_t first = 0; ok && first < plan->nodes.count; first += batch) {
         const size_t count = MIN(batch, plan->nodes.count - first);
         for (size_t i = 0; i < count; i++)
@@ -144,15 +144,15 @@ static void write_spreads(const struct plan *plan, const char *key, bool of_tota
 {
     const struct chapter *chapter = plan->chapter;
     struct text *json = chapter->json;
-    pk_json_open(json, key, "[");
+    pk_emit_open(json, key, "[");
     for (size_t node = 0; node < chapter->graph->nodes.count; node++) {
         profkit_spread spreads[2], *spread = &spreads[of_total];
         if (!spread_of(plan, node, spreads))
             *spread = (profkit_spread){PROFKIT_UNKNOWN, PROFKIT_UNKNOWN, .mean = -1};
-        pk_json_number(json, NULL, (double)spread->min * plan->factor);
-        pk_json_number(json, NULL, spread->mean * plan->factor);
-        pk_json_number(json, NULL, (double)spread->max * plan->factor);
-        pk_json_integer(json, NULL,
+        pk_emit_number(json, NULL, (double)spread->min * plan->factor);
+        pk_emit_number(json, NULL, spread->mean * plan->factor);
+        pk_emit_number(json, NULL, (double)spread->max * plan->factor);
+        pk_emit_integer(json, NULL,
                         spread->max_part ? pk_catalogue_string(chapter->catalogue, spread->max_part)
                                          : PROFKIT_UNKNOWN);
     }
@@ -170,7 +170,7 @@ static bool write_side(const struct chapter *chapter, size_t layer, const struct
         return fail_memory(chapter->error);
     for (size_t part = 0; part < plan.parts; part++)
         totals[part] = own->parts.items[part].total;
-    pk_json_open(json, NULL, "{");
+    pk_emit_open(json, NULL, "{");
     JSON_INTEGERS(json, "names", plan.parts,
                   pk_catalogue_string(chapter->catalogue, own->parts.items[i].name));
     write_spreads(&plan, "selfSpreads", false);
@@ -205,9 +205,9 @@ bool pk_page_parts(const struct chapter *chapter)
     struct ranked *ranked = rank_nodes(graph);
     if (!ranked)
         return fail_memory(chapter->error);
-    pk_json_open(chapter->json, "parts", "{");
+    pk_emit_open(chapter->json, "parts", "{");
     JSON_INTEGERS(chapter->json, "stacked", MIN(graph->nodes.count, STACKED), ranked[i].node);
-    pk_json_open(chapter->json, "sides", "[");
+    pk_emit_open(chapter->json, "sides", "[");
     bool ok = true;
     for (size_t layer = 0; ok && layer < layer_count(graph); layer++)
         ok = write_side(chapter, layer, ranked);

@@ -1,0 +1,26 @@
+"""Runs the tests in tests/page/, which open prof2html's pages in Chromium."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import BUILD, ROOT, plain_build_only
+
+HAS_TOOLS = (
+    shutil.which("node")
+    and shutil.which(os.environ.get("PROFKIT_CHROMIUM", "chromium"))
+    and (ROOT / "node_modules" / "playwright-core").is_dir()
+)
+
+
+@plain_build_only
+@pytest.mark.skipif(not HAS_TOOLS, reason="needs Chromium, and scripts/install-npm")
+@pytest.mark.parametrize(
+    "script", sorted((ROOT / "tests" / "page").glob("*.test.js")), ids=lambda path: path.name
+)
+def test_in_chromium(script):
+    environment = {**os.environ, "PROFKIT_BUILD": str(BUILD), "PYTHON": sys.executable}
+    command = ["node", "--test-reporter=spec", script]
+    assert subprocess.run(command, env=environment, check=False).returncode == 0
