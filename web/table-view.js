@@ -9,6 +9,7 @@ import { columnsOf } from "./table-columns.js";
 
 const ROW_HEIGHT = 32; /* as in table.css, and the heading's too */
 const SPARE_ROWS = 8;
+const FIRST_ROW_INDEX = 2; /* for screen readers, which count from 1 and count the heading */
 const TALLEST_ELEMENT = 8e6; /* browsers clip at some millions of pixels */
 
 /**
@@ -53,6 +54,8 @@ class TableView {
   /** @type {number[]} */
   #rows = [];
   #shown = { sort: "?", query: "", node: -1 };
+  /** @type {Map<number, HTMLElement>} By place in `#rows`. */
+  #drawn = new Map();
   #scrollTop = 0;
   #body = html("div", { class: "rows", role: "rowgroup" });
   #note = html("p");
@@ -74,8 +77,8 @@ class TableView {
     this.scroller.addEventListener("scroll", () => this.#draw());
     onResize(this.scroller, () => this.#draw());
     this.#body.addEventListener("click", ({ target }) => {
-      const place = /** @type {Element} */ (target).closest(".row")?.getAttribute("data-row");
-      if (place) app.selectNode(this.#rows[Number(place)]);
+      const place = /** @type {Element} */ (target).closest(".row")?.getAttribute("aria-rowindex");
+      if (place) app.selectNode(this.#rows[Number(place) - FIRST_ROW_INDEX]);
     });
     onKeys(this.scroller, {
       ArrowUp: () => this.#move(-1),
@@ -135,35 +138,36 @@ class TableView {
     this.scroller.scrollTop = (isFar ? top - this.#room / 3 : nearest) / this.#gearing;
   }
 
-  /**
-   * @param {number} index
-   * @param {number} top
-   */
-  #drawRow(index, top) {
+  /** @param {number} index */
+  #drawRow(index) {
     const node = this.#rows[index];
     const cells = this.columns.map(({ cell }, i) => this.#cell(i, "gridcell", cell(node)));
-    const isSelected = node === this.app.node;
     const attributes = {
-      "aria-rowindex": index + 2,
-      "aria-selected": isSelected,
-      "data-row": index,
+      id: `row-${index}`,
+      "aria-rowindex": index + FIRST_ROW_INDEX,
+      "aria-selected": node === this.app.node,
     };
-    const row = html("div", { class: "row", role: "row", ...attributes }, ...cells);
-    row.style.top = `${top}px`;
-    if (isSelected) this.scroller.setAttribute("aria-activedescendant", (row.id = `row-${index}`));
-    return row;
+    return html("div", { class: "row", role: "row", ...attributes }, ...cells);
   }
 
+  /** Rows that stay in view are kept. */
   #draw() {
     const scrolled = (this.#scrollTop = this.scroller.scrollTop);
     const offset = scrolled * this.#gearing;
     const first = Math.max(Math.floor(offset / ROW_HEIGHT) - SPARE_ROWS, 0);
     const end = Math.min((offset + this.#room) / ROW_HEIGHT + SPARE_ROWS, this.#rows.length);
-    const rows = [];
-    this.scroller.removeAttribute("aria-activedescendant");
-    for (let i = first; i < end; i++)
-      rows.push(this.#drawRow(i, scrolled + i * ROW_HEIGHT - offset));
-    fill(this.#body, ...rows);
+    for (const [index, row] of this.#drawn) {
+      if (index >= first && index < end) continue;
+      row.remove();
+      this.#drawn.delete(index);
+    }
+    for (let index = Math.ceil(end) - 1; index >= first; index--) {
+      const row =
+        this.#drawn.get(index) ??
+        this.#body.insertBefore(this.#drawRow(index), this.#drawn.get(index + 1) ?? null);
+      row.style.top = `${scrolled + index * ROW_HEIGHT - offset}px`;
+      this.#drawn.set(index, row);
+    }
   }
 
   #sort() {
@@ -197,6 +201,9 @@ class TableView {
     /* An element forgets its place while another view is open. */
     this.scroller.scrollTop = this.#scrollTop;
     if (now.node !== was.node) this.#reveal();
+    this.scroller.setAttribute("aria-activedescendant", `row-${this.#rows.indexOf(now.node)}`);
+    this.#drawn.clear();
+    fill(this.#body);
     this.#draw();
   }
 }

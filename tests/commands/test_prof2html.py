@@ -2,6 +2,7 @@
 
 import base64
 import collections
+import ctypes
 import json
 import os
 import pstats
@@ -9,12 +10,13 @@ import pty
 import random
 import re
 import stat
+import struct
 import zlib
 from pathlib import Path
 
 import pytest
 from generate import write_parts
-from support import DATA, SECOND, View, run, write_part
+from support import BUILD, DATA, SECOND, View, plain_build_only, run, write_part
 
 
 class Page:
@@ -258,3 +260,25 @@ def test_open_hands_the_page_to_the_browser(tmp_path):
         )
         assert f"the page is in {tmp_path / 'a'}" in result.stderr
     run("prof2html", "a.part", "--open", "-o", "-", env=env, status=2)
+
+
+@plain_build_only
+def test_the_library_needs_no_options_and_refuses_a_pruned_graph():
+    def call(library, name, *arguments, result=ctypes.c_void_p):
+        function = getattr(library, name)
+        function.restype = result
+        return function(*(ctypes.c_void_p(a) if isinstance(a, int) else a for a in arguments))
+
+    ours, libc = ctypes.CDLL(BUILD / "libprofkit.so"), ctypes.CDLL(None)
+    write_stacks("in.txt", {("m", "a"): 99, ("m", "b"): 1})
+    inputs = call(ours, "profkit_inputs_new", None, None)
+    call(ours, "profkit_inputs_add", inputs, b"in.txt", None)
+    graph = call(
+        ours, "profkit_graph_new", call(ours, "profkit_load", inputs, None, None), None, None
+    )
+    pruned = call(ours, "profkit_graph_prune", graph, struct.pack("Nd", 16, 5.0), None)
+    stream = call(libc, "fopen", b"page.html", b"w")
+    assert not call(ours, "profkit_render_page", pruned, None, stream, None, result=ctypes.c_bool)
+    assert call(ours, "profkit_render_page", graph, None, stream, None, result=ctypes.c_bool)
+    call(libc, "fclose", stream)
+    assert Path("page.html").read_text() == Page("--title", "", "in.txt").html

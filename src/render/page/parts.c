@@ -7,7 +7,7 @@
 enum {
     STACKED = 7, /* as many as colours can tell apart */
     LEAST_EXACT_ROWS = 16,
-    EXACT_VALUES = 100000, /* of self costs, and as many of totals */
+    EXACT_VALUES = 80000, /* of self costs, and as many of totals */
     STRETCHES = 32,
     MOST_STRETCHED_ROWS = 4000,
     BATCH_VALUES = 4 << 20,
