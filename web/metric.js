@@ -70,7 +70,9 @@ export class Metric {
   /** @param {number} value */
   quantity(value) {
     const { decimals, binary } = this.summary;
-    return formatQuantity(value / 10 ** decimals, this.unit, binary ? 1024 : 1000);
+    /* A large mean is rounded to a whole step first, as the commands do it. */
+    const steps = value >= 1000 ? Math.round(value) : value;
+    return formatQuantity(steps / 10 ** decimals, this.unit, binary ? 1024 : 1000);
   }
 
   /** @param {number} difference */
