@@ -83,7 +83,7 @@ bool pk_graphviz_render(const char *dot, const char *format, FILE *stream, profk
     }
     pthread_mutex_unlock(&graphviz_lock);
 
-    ok = (!fclose(memory) || fail_memory(error)) && ok;
+    ok = ((!fclose(memory) && bytes) || fail_memory(error)) && ok;
     if (ok && (failure || !size))
         ok = fail(error, PROFKIT_ERROR_OUTPUT,
                   "Graphviz could not %s the graph for %s; pipe the DOT text to dot to see why",

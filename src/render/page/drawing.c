@@ -75,7 +75,7 @@ static bool write_places(const struct chapter *chapter, const struct text *dot)
     if (!memory)
         return fail_memory(chapter->error);
     bool ok = pk_graphviz_render(text_string(dot), "plain", memory, chapter->error);
-    ok = (!fclose(memory) || fail_memory(chapter->error)) && ok;
+    ok = ((!fclose(memory) && plain) || fail_memory(chapter->error)) && ok;
     pk_emit_open(chapter->json, "plain", "[");
     for (char *rest = plain; ok && rest;)
         pk_emit_string(chapter->json, NULL, strsep(&rest, "\n"));
