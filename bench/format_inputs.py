@@ -170,11 +170,8 @@ def callgrind(size: int) -> str:
     valgrind = ["valgrind", "-q", "--tool=callgrind", "--callgrind-out-file=run.cg", *dumps]
     subprocess.run([*valgrind, sys.executable, "-c", program], check=True)
     text = Path("run.cg").read_text()
-    if len(text) > size:
-        return (
-            text[: text.index("\n", text.index("\ntotals:", size) + 1) + 1] if size < 1e7 else text
-        )
-    return text + text[text.index("\npart:") :] * (size // len(text))
+    text += text[text.index("\npart:") :] * (size // len(text))
+    return text[: text.index("\n", text.index("\ntotals:", size) + 1) + 1]
 
 
 SPELLERS: dict[str, Callable[[int], str]] = {

@@ -52,6 +52,7 @@ static struct span quoted_in(struct span text)
 /* PROFKIT_KIND_FUNCTION if the line is no record. */
 static profkit_kind parse(struct span line, struct record *record)
 {
+    take_last_while(&line, is_blank);
     size_t i = 0;
     while (i < COUNT_OF(kinds) && !span_starts_with(line, kinds[i].word))
         i++;

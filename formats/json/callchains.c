@@ -75,7 +75,7 @@ static void on_value(void *context, unsigned place, struct span text)
             pk_part_string(part, text);
     } else if (place == DESCRIPTION || place == UNIT) {
         *(place == UNIT ? &chains->unit : &chains->description) = pk_part_string(part, text);
-    } else if (place == VERSION && !span_is(text, "0")) {
+    } else if (place == VERSION && pk_expect_integer(source, text)) {
         pk_source_fail(source, "only version 0 of gprof2dot's JSON is known");
     }
 }

@@ -7,6 +7,8 @@
 enum {
     ITEM_FIELDS = 8, /* none that we use has a higher number */
     FIELDS_TO_RECOGNISE = 200,
+    /* A byte may stand for a location with many inlined frames, or for a long path. */
+    MAX_SHARING = 64,
 };
 
 struct pprof {
@@ -21,6 +23,7 @@ struct pprof {
     ARRAY(struct scaled_metric) metrics; /* by sample type */
     size_t counter;                      /* the sample type that counts samples, if any */
     struct chain chain;
+    size_t work_left;
 };
 
 /* A profile has no signature, but its fields are few and have fixed types. */
@@ -61,6 +64,15 @@ static bool ends_well(const struct pprof *pprof, struct span rest)
 static bool keep(const struct pprof *pprof, bool has_memory)
 {
     return has_memory || pk_source_fail_memory(pprof->reading->source);
+}
+
+static bool spend(struct pprof *pprof, size_t work)
+{
+    pprof->work_left -= MIN(work, pprof->work_left);
+    return pprof->work_left ||
+           pk_source_fail(pprof->reading->source,
+                          "its shared values expand past the limit of %d times its size",
+                          MAX_SHARING);
 }
 
 /* Sets the numbers of a small message, by field. */
@@ -111,7 +123,8 @@ static void read_type(struct pprof *pprof, struct span message, const uint64_t *
 
 static void read_mapping(struct pprof *pprof, struct span message, const uint64_t *numbers)
 {
-    struct span name = span_base_name(text_of(pprof, message, numbers[MAPPING_FILE]));
+    struct span path = text_of(pprof, message, numbers[MAPPING_FILE]), name = span_base_name(path);
+    spend(pprof, path.length);
     keep(pprof, pk_number_map_set(&pprof->modules, numbers[ITEM_ID],
                                   pk_part_string(pprof->reading->part, name)));
 }
@@ -188,6 +201,7 @@ static bool read_sample(struct pprof *pprof, struct span message)
     }
     if (count != pprof->metrics.count)
         return fail_at(pprof, message, "a sample lacks a value");
+    spend(pprof, pprof->chain.functions.count);
     uint32_t frame = pk_chain_end(&pprof->chain, part, &part->stacks, INNERMOST_FIRST);
     for (size_t i = 0; i < count; i++) {
         struct scaled_metric metric = pprof->metrics.items[i];
@@ -214,6 +228,7 @@ static void read_table(struct pprof *pprof, size_t table,
 static void read_profile(struct pprof *pprof, struct span bytes)
 {
     struct span rest = bytes;
+    pprof->work_left = MAX_SHARING * bytes.length;
     for (struct wire_field field; is_sound(pprof) && take_field(&rest, &field);)
         if (field.number == PROFILE_DEFAULT_TYPE)
             pprof->default_type = field.value;

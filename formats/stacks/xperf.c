@@ -20,7 +20,7 @@ static const char *const titles[] = {"Process Name", "Stack",  "Module",
 struct xperf {
     const struct reading *reading;
     struct scaled_metric metric;
-    char separator[3];
+    char separator;
     size_t columns[COLUMN_COUNT], width;
     struct cells cells;
     struct paths paths;
@@ -38,33 +38,31 @@ bool pk_xperf_recognise(struct source *source)
     return pk_has_line(source, is_header);
 }
 
-/* xperf quotes nothing, and sets a blank after each comma that separates. A spreadsheet quotes. */
-static bool split(struct xperf *xperf, struct span line)
+static bool split_unquoted(struct xperf *xperf, struct span line, const char *separator)
 {
-    struct cells *cells = &xperf->cells;
-    if (span_has(line, '"'))
-        return pk_split_csv(cells, line, *xperf->separator, xperf->reading->source);
-    cells->list.count = 0;
-    const char *start = line.text, *end = span_end(line);
-    for (const char *at = start; at; at += at != NULL) {
-        at = memchr(at, *xperf->separator, (size_t)(end - at));
-        if (at && xperf->separator[1] && at + 1 < end && at[1] != ' ')
-            continue;
-        if (!array_push(&cells->list, span_trim(span_between(start, at ? at : end))))
+    xperf->cells.list.count = 0;
+    for (bool is_last = false; !is_last;) {
+        struct span rest = line, cell = take_until(&line, separator);
+        is_last = cell.length == rest.length;
+        if (!array_push(&xperf->cells.list, span_trim(cell)))
             return pk_source_fail_memory(xperf->reading->source);
-        if (!at)
-            break;
-        start = at + 1;
     }
     return true;
 }
 
+/* A spreadsheet quotes. xperf does not, but its commas have a blank after them, unlike a name's. */
+static bool split(struct xperf *xperf, struct span line)
+{
+    if (span_has(line, '"'))
+        return pk_split_csv(&xperf->cells, line, xperf->separator, xperf->reading->source);
+    return split_unquoted(xperf, line, (char[]){xperf->separator, '\0'}) &&
+           (!xperf->width || xperf->cells.list.count <= xperf->width ||
+            split_unquoted(xperf, line, ", "));
+}
+
 static bool read_header(struct xperf *xperf, struct span line)
 {
-    strcpy(xperf->separator, span_has(line, ';')     ? ";"
-                             : span_has(line, '\t')  ? "\t"
-                             : span_find(line, ", ") ? ", "
-                                                     : ",");
+    xperf->separator = (char)(span_has(line, ';') ? ';' : span_has(line, '\t') ? '\t' : ',');
     if (!split(xperf, line))
         return false;
     xperf->width = xperf->cells.list.count;
@@ -107,7 +105,7 @@ static bool read_row(struct xperf *xperf, struct span line)
         row[column] = xperf->cells.list.items[xperf->columns[column]];
     struct decimal weight;
     int64_t count;
-    if (!pk_quantity(row[WEIGHT], *xperf->separator == ';' ? ',' : '.', &weight, &unit) ||
+    if (!pk_quantity(row[WEIGHT], xperf->separator == ';' ? ',' : '.', &weight, &unit) ||
         unit.length || !span_to_integer(row[COUNT], &count))
         return pk_fail_line(xperf->reading->source, line, "numbers for Weight and Count");
     if (span_is(row[PROCESS], "Idle"))

@@ -92,6 +92,16 @@ int pk_decimal_mark(struct span number)
     return could_group ? 0 : last;
 }
 
+/* The length of a blank between groups of digits, as French has them; or 0. */
+static size_t gap_length(struct span text)
+{
+    struct span rest = text;
+    if (!take_prefix(&rest, " ") && !take_prefix(&rest, "\u00a0") && !take_prefix(&rest, "\u202f"))
+        return 0;
+    size_t length = text.length - rest.length;
+    return take_while(&rest, is_digit).length == 3 ? length : 0;
+}
+
 bool pk_quantity(struct span text, int mark, struct decimal *number, struct span *unit)
 {
     text = span_trim(text);
@@ -105,6 +115,7 @@ bool pk_quantity(struct span text, int mark, struct decimal *number, struct span
     mark = pk_decimal_mark(text) ? pk_decimal_mark(text) : mark;
     size_t length = 0, at = 0;
     for (; at < text.length && length < sizeof plain; at++) {
+        at += length && !is_numeric(text.text[at]) ? gap_length(span_after(text, at)) : 0;
         const char byte = text.text[at];
         bool is_exponent = (byte | 0x20) == 'e' && at + 1 < text.length &&
                            span_has(span_of("+-0123456789"), text.text[at + 1]);

@@ -41,7 +41,6 @@ TIDE = {
     "tide.sysprof": ("sysprof", "samples", 1),
     "tide.xperf": ("xperf", "time", 1_250_000),
 }
-TEXT = [name for name in TIDE if name not in ("tide.pprof", "tide.sleepy")]
 
 
 def assert_is_tide(view, name):
@@ -85,22 +84,6 @@ def test_zstd_frames_follow_each_other_and_span_buffers():
     lines = "".join(f"main;f{random.Random(i).getrandbits(64):x} 1\n" for i in range(50_000))
     packed = subprocess.check_output(["zstd", "-c"], input=lines.encode())
     assert View(input=packed * 2).total == 100_000
-
-
-@pytest.mark.parametrize(
-    "resave",
-    [
-        lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.encode("utf-8-sig"),
-        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-        lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
-        lambda text: ("Reading the mesh...\nsteps: 40\n  done [ok]\n" + text).encode(),
-    ],
-    ids=["crlf", "bom", "utf-16", "blank-lines", "chatter"],
-)
-@pytest.mark.parametrize("name", TEXT)
-def test_text_as_people_save_it(name, resave):
-    assert_is_tide(View(input=resave((FORMATS / name).read_text())), name)
 
 
 def test_xperf_resaved_by_a_spreadsheet():

@@ -96,6 +96,12 @@ static int take_text(struct reader *reader, enum text_field field, struct span t
     return *id != NO_ID || pk_source_fail_memory(reader->source);
 }
 
+/* A trace that went through a tool with only doubles has "7.0". */
+static bool to_whole_number(struct span text, int64_t *number)
+{
+    return take_integer(&text, number) && (!text.length || span_is(text, ".0"));
+}
+
 static int on_value(void *context, const char *text, size_t length)
 {
     struct reader *reader = context;
@@ -109,7 +115,7 @@ static int on_value(void *context, const char *text, size_t length)
     if (slot < SLOT_NUMBER)
         return take_text(reader, slot - SLOT_TEXT, value);
     enum number_field field = slot - SLOT_NUMBER;
-    if (field > FIELD_THREAD_DURATION ? span_to_integer(value, &event->numbers[field])
+    if (field > FIELD_THREAD_DURATION ? to_whole_number(value, &event->numbers[field])
                                       : to_nanoseconds(value, &event->numbers[field]))
         event->present |= 1U << field;
     else if (field <= FIELD_THREAD_DURATION)
@@ -135,7 +141,7 @@ static int on_object(void *context)
         reader->in_arguments = reader->slot == SLOT_ARGUMENTS;
     }
     reader->slot = SLOT_NONE;
-    return 1;
+    return json_may_nest(reader->source, reader->depth);
 }
 
 static int on_array(void *context)
@@ -147,7 +153,7 @@ static int on_array(void *context)
     }
     reader->depth++;
     reader->slot = SLOT_NONE;
-    return 1;
+    return json_may_nest(reader->source, reader->depth);
 }
 
 static int on_close(void *context)

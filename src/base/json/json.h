@@ -4,6 +4,16 @@
 
 #include "base/source.h"
 
+enum {
+    MAX_JSON_DEPTH = 250000 /* a nested call tree takes two levels a frame */
+};
+
+static inline bool json_may_nest(struct source *source, size_t depth)
+{
+    return depth < MAX_JSON_DEPTH ||
+           pk_source_fail(source, "nested deeper than the limit of %d levels", MAX_JSON_DEPTH);
+}
+
 /* Each returns 0 to stop, after failing the source. Text is valid only during the call. */
 struct json_handler {
     int (*open_object)(void *context);

@@ -33,9 +33,8 @@ static int enter(struct walker *walker, bool is_list)
     if (walker->has_ended)
         return pk_source_fail(walker->source, "more JSON follows the profile; give each as its "
                                               "own input");
-    if (walker->levels.count == MAX_JSON_DEPTH)
-        return pk_source_fail(walker->source, "nested deeper than the limit of %d levels",
-                              MAX_JSON_DEPTH);
+    if (!json_may_nest(walker->source, walker->levels.count))
+        return 0;
     walker->next = is_list ? follow(walker, place, NULL, 0) : JSON_ELSEWHERE;
     if (!array_push(&walker->levels, (struct level){place, walker->next}))
         return pk_source_fail_memory(walker->source);

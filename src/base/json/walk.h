@@ -7,7 +7,6 @@
 enum {
     JSON_ELSEWHERE,
     JSON_TOP, /* a reader numbers its places from here on */
-    MAX_JSON_DEPTH = 250000,
 };
 
 /* Within a place, a key leads to another. A NULL key stands for the items of a list. */
