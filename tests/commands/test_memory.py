@@ -11,7 +11,8 @@ import perf_file
 import pytest
 from support import BUILD, CORPUS, DATA, is_left_out, needs_corpus, run
 
-FOLDERS = sorted(path.name for path in DATA.iterdir() if path.is_dir())
+# The inputs that fuzzing found are bad ones, which load with no amount of memory.
+FOLDERS = sorted(path.name for path in DATA.iterdir() if path.is_dir() and path.name != "found")
 
 
 def fail_allocations(*arguments):
