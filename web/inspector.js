@@ -62,7 +62,7 @@ function plainStatistics(metric, node) {
       ? [statistic("mean", metric.cost(side, node, "self"), extremes)]
       : [costOf("total"), costOf("self")]),
     calls > 0 && statistic("calls", formatNumber(calls), !metric.isGauge && callNote),
-    calls <= 0 && samples >= 0 && statistic("samples", formatNumber(samples), "of self"),
+    calls <= 0 && samples >= 0 && statistic("samples", formatNumber(samples), "in itself"),
   ];
 }
 

@@ -166,7 +166,7 @@ class PartsView {
     this.cost.element.hidden = this.ownCharts.hidden = !all.some(Boolean);
     this.cost.show(state.series);
     const color =
-      this.#layers().find((layer) => layer.node === node)?.color ?? themeColor("accent");
+      this.#layers().find((layer) => layer.node === node)?.color ?? themeColor("series-own");
     return all.map((series, side) => this.#plot(side, series, color));
   }
 

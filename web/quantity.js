@@ -11,13 +11,18 @@ const SCALES = new Map([
 
 export const UNKNOWN_TEXT = "–";
 
+/** @param {string} digits */
+function grouped(digits) {
+  return digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
 /** @param {number} number To two decimals, or to three digits if it is small. */
 export function formatNumber(number) {
   if (number < 0) return UNKNOWN_TEXT;
   /* Past this, the last digits did not survive the way here. */
   if (number > Number.MAX_SAFE_INTEGER) return number.toExponential(3);
   const rounded = Number(number < 1 ? number.toPrecision(3) : number.toFixed(2));
-  return String(rounded).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  return grouped(String(rounded));
 }
 
 /**
@@ -36,7 +41,8 @@ export function formatQuantity(size, unit, base) {
   for (; size >= base - 0.5 && step + 1 < scale.steps.length; step++) size /= base;
   if (!step && size < 1) return formatNumber(size) + scale.steps[0];
   const decimals = step ? scale.digits - 3 + Number(size < 99.95) + Number(size < 9.995) : 0;
-  return (Math.round(size * 10 ** decimals) / 10 ** decimals).toFixed(decimals) + scale.steps[step];
+  const rounded = Math.round(size * 10 ** decimals) / 10 ** decimals;
+  return grouped(rounded.toFixed(decimals)) + scale.steps[step];
 }
 
 /** @param {number} share Negative if it is unknown. */
