@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import inputs
-from compare import megabytes, peak_memory, row, seconds, shell, show, table
+from timing import megabytes, peak_memory, row, seconds, shell, show, table
 
 
 def noisy_parts(parts: int, functions: int) -> str:

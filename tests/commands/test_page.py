@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 from support import BUILD, ROOT, plain_build_only
@@ -21,6 +20,6 @@ HAS_TOOLS = (
     "script", sorted((ROOT / "tests" / "page").glob("*.test.js")), ids=lambda path: path.name
 )
 def test_in_chromium(script):
-    environment = {**os.environ, "PROFKIT_BUILD": str(BUILD), "PYTHON": sys.executable}
+    environment = {**os.environ, "PROFKIT_BUILD": str(BUILD)}
     command = ["node", "--test-reporter=spec", script]
     assert subprocess.run(command, env=environment, check=False).returncode == 0

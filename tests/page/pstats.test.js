@@ -1,7 +1,5 @@
 // A run of the example solver: every view against proftop, and the ways to get around.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
 import { test } from "node:test";
 import {
   assertTime,
@@ -19,14 +17,9 @@ import {
   write,
 } from "./support.js";
 
-function simulate(directory, ...options) {
-  mkdirSync(directory);
-  const words = [`${ROOT}/examples/adv_diff.py`, "--steps=24", "--directory", directory];
-  execFileSync(process.env.PYTHON ?? "python3", [...words, ...options]);
-  return `${directory}/*.part`;
-}
-
-const parts = simulate("old");
+// 24 steps of examples/adv_diff.py, without and with --history, as profcat --keep-parts wrote them.
+const parts = `${ROOT}/tests/data/page/plain.dat`;
+const slowerParts = `${ROOT}/tests/data/page/history.dat`;
 const url = write(parts);
 const view = proftop(parts);
 const named = (name) => view.functions.find((each) => each.name === name);
@@ -196,7 +189,7 @@ test("every view fits a phone, in light and dark", async () => {
 });
 
 test("a comparison shows proftop's differences in every view", async () => {
-  const inputs = ["--compare", parts, simulate("new", "--history")];
+  const inputs = ["--compare", parts, slowerParts];
   const expected = proftop(...inputs);
   const dumps = expected.functions.find((each) => each.name === "dumps");
   const growth = dumps.new.total - dumps.old.total;
