@@ -224,7 +224,8 @@ export function createGraphView(app) {
   const { drawing } = app.metric.chapter;
   if (!drawing) {
     const reason = "The prof2html that wrote this page was built without Graphviz.";
-    return emptyView("No call graph", `${reason} The other views have every figure.`);
+    const cure = "To get one, install libgraphviz-dev (or graphviz-devel) and rebuild.";
+    return emptyView("No call graph", `${reason} ${cure} The other views have every figure.`);
   }
   if (!drawing.functions.length) {
     const threshold = `No function reaches ${drawing.nodeThreshold}% of the total.`;

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 from generate import write_parts
-from support import BUILD, DATA, SECOND, View, plain_build_only, run, write_part
+from support import BUILD, DATA, SECOND, View, is_left_out, plain_build_only, run, write_part
 
 
 class Page:
@@ -199,6 +199,7 @@ def test_a_comparison_of_unlike_runs_is_per_part():
     assert statuses == View("--compare", "old*.txt", "new*.txt").column("total_status")
 
 
+@pytest.mark.skipif(is_left_out("GRAPHVIZ"), reason="built without Graphviz")
 def test_pruning_is_for_the_drawing_alone():
     stacks = {(f"f{a}", f"g{b}"): 100 + a + b for a in range(12) for b in range(12)}
     page = Page("--max-nodes", "20", write_stacks("in.txt", stacks))

@@ -117,7 +117,7 @@ test("without a drawing, as from a build without Graphviz, it opens on the table
   const page = await open(url.href);
   assert.deepEqual((await texts(page, ".rows .name")).flat(), ["a", "b", "m"]);
   await click(page, "tab", "Graph");
-  assert.match(await page.locator("main").textContent(), /without Graphviz/);
+  assert.match(await page.locator("main").textContent(), /without Graphviz.*libgraphviz-dev/);
 });
 
 test("a page that was cut short says so", async () => {
