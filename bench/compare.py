@@ -10,6 +10,8 @@ import format_inputs
 import gpu_inputs
 import inputs
 from everything import everything
+from many_ranks import ranks
+from pages import page
 from timing import megabytes, peak_memory, race, row, seconds, shell, show, table, versus
 
 PSTATS_LOOP = f"'{sys.executable}' '{inputs.HERE / 'pstats_loop.py'}'"
@@ -208,9 +210,29 @@ def record() -> None:
         row("20,000 of 100 µs", show(plain), show(recorded), f"{(recorded - plain) * 50:.2f} µs")
 
 
+def regions() -> None:
+    print()
+    print(shell("region_cost"))
+
+
 SECTIONS: dict[str, Callable[[], None]] = {
     f.__name__: f
-    for f in (merge, scale, draw, analysis, rest, perf, gpu, formats, corpus, record, everything)
+    for f in (
+        merge,
+        scale,
+        draw,
+        analysis,
+        rest,
+        perf,
+        gpu,
+        formats,
+        corpus,
+        record,
+        page,
+        regions,
+        ranks,
+        everything,
+    )
 }
 
 

@@ -1,4 +1,4 @@
-"""Estimates profcat-mpi on 100,000 ranks, and prints Markdown: many_ranks.py BUILD DIRECTORY
+"""Estimates profcat-mpi on 100,000 ranks.
 
 Each rank has one part. What each round of the tree costs is measured here, on a sum of as many
 parts as that round would send. The network is assumed, and the estimate is their sum.
@@ -6,13 +6,12 @@ parts as that round would send. The network is assumed, and the estimate is thei
 
 import os
 import subprocess
-import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 import inputs
-from compare import row, show, table
+from timing import row, shell, show, table
 
 RANKS = 100_000
 ROUNDS = (RANKS - 1).bit_length()
@@ -71,10 +70,8 @@ def estimate(build: Path, workload: str) -> None:
     row(workload, sizes, *map(show, steps))
 
 
-def main() -> None:
-    build, directory = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
-    directory.mkdir(exist_ok=True)
-    os.chdir(directory)
+def ranks() -> None:
+    build = Path(shell("command -v profcat").strip()).parent
     table(
         "Parts",
         "Message, first to last round",
@@ -87,7 +84,3 @@ def main() -> None:
     )
     for workload in WORKLOADS:
         estimate(build, workload)
-
-
-if __name__ == "__main__":
-    main()

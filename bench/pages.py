@@ -1,10 +1,8 @@
-"""Times prof2html, and its pages in Chromium, and prints Markdown: pages.py DIRECTORY"""
+"""Times prof2html, and its pages in Chromium."""
 
 import json
 import marshal
-import os
 import random
-import sys
 from pathlib import Path
 
 import inputs
@@ -56,9 +54,3 @@ def page() -> None:
         writing = show(seconds(command, 5)), peak_memory(command), megabytes("page.html")
         times = json.loads(shell(f"node '{inputs.HERE / 'page.js'}' page.html"))
         row(title, *writing, *(show(times[key]) for key in ["open", "action", "scroll"]))
-
-
-if __name__ == "__main__":
-    Path(sys.argv[1]).mkdir(exist_ok=True)
-    os.chdir(sys.argv[1])
-    page()

@@ -37,6 +37,8 @@ typedef struct profkit_output profkit_output;
 /* The path "-" is standard output. Devices and pipes are written directly. */
 PROFKIT_API profkit_output *profkit_output_open(const char *path, profkit_error *error);
 PROFKIT_API FILE *profkit_output_stream(profkit_output *output);
+/* The hidden file that is being written, or "": for a handler of signals to remove. */
+PROFKIT_API const char *profkit_output_hidden_path(const profkit_output *output);
 /* Both free the output. Only a commit that succeeds changes the target. */
 PROFKIT_API bool profkit_output_commit(profkit_output *output, profkit_error *error);
 PROFKIT_API void profkit_output_discard(profkit_output *output);

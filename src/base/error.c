@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/c_locale.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -10,7 +11,9 @@ void pk_error_set_list(profkit_error *error, profkit_status status, const char *
     if (!error)
         return;
     char raw[sizeof error->message];
+    locale_t locale = c_locale_enter();
     vsnprintf(raw, sizeof raw, format, arguments);
+    c_locale_leave(locale);
     error->status = status;
     pk_printable_copy(error->message, sizeof error->message, raw);
 }

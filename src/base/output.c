@@ -21,8 +21,7 @@ struct profkit_output {
 
 static size_t directory_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
+    return (size_t)(base_name(path) - path);
 }
 
 /* The file that a link leads to is replaced, not the link, even if that file is yet to exist. */
@@ -107,6 +106,11 @@ profkit_output *profkit_output_open(const char *path, profkit_error *error)
 FILE *profkit_output_stream(profkit_output *output)
 {
     return output->stream;
+}
+
+const char *profkit_output_hidden_path(const profkit_output *output)
+{
+    return text_string(&output->temporary);
 }
 
 static bool finish(profkit_output *output)

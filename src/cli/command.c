@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <malloc.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,11 +28,6 @@ void command_check(struct command *command, bool ok)
     exit(command->error.status == PROFKIT_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_BAD_DATA);
 }
 
-static const char *output_path(const struct command *command)
-{
-    return command->output ? command->output : "-";
-}
-
 void command_find_inputs(struct command *command)
 {
     if (!command->arguments.count) {
@@ -41,7 +35,7 @@ void command_find_inputs(struct command *command)
             usage_error("no input was given; see --help");
         words_add(&command->arguments, "-");
     }
-    command->inputs = profkit_inputs_new(output_path(command), &command->error);
+    command->inputs = profkit_inputs_new(command_output_path(command), &command->error);
     command_check(command, command->inputs);
     for (size_t i = 0; i < command->arguments.count; i++)
         command_check(command, profkit_inputs_add(command->inputs, command->arguments.items[i],
@@ -114,7 +108,7 @@ void command_load(struct command *command)
 static void protect_inputs(const struct command *command)
 {
     profkit_overlap overlap = profkit_inputs_overlap(command->inputs);
-    const char *path = strcmp(output_path(command), "-") ? command->output : "/dev/stdout";
+    const char *path = strcmp(command_output_path(command), "-") ? command->output : "/dev/stdout";
     if (overlap == PROFKIT_OVERLAP_NAMED ||
         (overlap == PROFKIT_OVERLAP_MATCHED && profkit_detect(path)))
         usage_error("%s is an input, and will not be written over", path);
@@ -182,34 +176,4 @@ void command_load_layers(struct command *command)
     if (count > 1)
         command->graph = profkit_graph_overlay(command->layers, count, &command->error);
     command_check(command, command->graph);
-}
-
-const char *command_output_format(const struct command *command, const char *given,
-                                  const char *const *extensions)
-{
-    const char *dot = command->output ? strrchr(command->output, '.') : NULL;
-    for (; !given && dot && *extensions; extensions++)
-        if (!strcasecmp(dot + 1, *extensions))
-            return *extensions;
-    return given;
-}
-
-FILE *command_open_output(struct command *command, bool binary)
-{
-    /* Past a file size limit, fail the write and clean up rather than die. */
-    signal(SIGXFSZ, SIG_IGN);
-    command->file = profkit_output_open(output_path(command), &command->error);
-    command_check(command, command->file);
-    FILE *stream = profkit_output_stream(command->file);
-    if (binary && isatty(fileno(stream)))
-        usage_error("binary output will not be written to a terminal; name a file with -o");
-    return stream;
-}
-
-int command_finish(struct command *command)
-{
-    profkit_output *file = command->file;
-    command->file = NULL;
-    command_check(command, profkit_output_commit(file, &command->error));
-    return EXIT_SUCCESS;
 }

@@ -148,6 +148,8 @@ void command_check_patterns(struct command *command, const profkit_profile *cons
 /* Says what is shown, if the user did not choose and there is more. */
 void command_name_metrics(const struct command *command);
 
+/* "-" for standard output. */
+const char *command_output_path(const struct command *command);
 /* The output format: as given, else the output's extension if it is one of `extensions`. */
 const char *command_output_format(const struct command *command, const char *given,
                                   const char *const *extensions);

@@ -40,7 +40,7 @@ static const char shared_help[] =
     "  -h, --help               show this text\n"
     "      --version            show the version\n"
     "\n"
-    "An INPUT is a file, a quoted pattern, @LIST, or - for standard input, gzipped or not.\n";
+    "An INPUT is a file, a quoted pattern, @LIST, or - for standard input; compressed or not.\n";
 
 void usage_error(const char *format, ...)
 {

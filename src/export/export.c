@@ -1,5 +1,6 @@
 #include "export/export.h"
 
+#include "base/c_locale.h"
 #include "base/options.h"
 
 #include <profkit/write.h>
@@ -19,12 +20,20 @@ static const struct writer {
     {"speedscope", pk_export_speedscope, {".speedscope", ".speedscope.json"}},
 };
 
+static bool has_ending(const char *path, const char *ending)
+{
+    locale_t locale = c_locale_enter();
+    bool found =
+        strlen(path) >= strlen(ending) && !strcasecmp(path + strlen(path) - strlen(ending), ending);
+    c_locale_leave(locale);
+    return found;
+}
+
 const char *profkit_format_for_path(const char *path)
 {
-    const size_t length = strlen(path);
     for (size_t i = 0; i < COUNT_OF(writers); i++)
         for (const char *const *ending = writers[i].endings; *ending; ending++)
-            if (length >= strlen(*ending) && !strcasecmp(path + length - strlen(*ending), *ending))
+            if (has_ending(path, *ending))
                 return writers[i].name;
     /* KCachegrind lists only files that are named so. */
     return span_starts_with(span_of(base_name(path)), "callgrind.out") ? "callgrind" : "profkit";

@@ -1,8 +1,7 @@
 #include "graph/names.h"
 
+#include "base/c_locale.h"
 #include "base/scan.h"
-
-#include <fnmatch.h>
 
 enum {
     LONGEST_TYPE = 24
@@ -70,8 +69,8 @@ static size_t mark(const profkit_graph *graph, const char *pattern, speller *spe
     size_t count = 0;
     for (size_t node = 0; node < graph->nodes.count; node++) {
         spell(text_clear(name), node_function(graph, node));
-        matches[node] |= !strcmp(pattern, text_string(name)) ||
-                         !fnmatch(pattern, text_string(name), FNM_NOESCAPE);
+        matches[node] |=
+            !strcmp(pattern, text_string(name)) || matches_wildcards(pattern, text_string(name));
         count += matches[node];
     }
     return count;

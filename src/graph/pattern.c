@@ -1,9 +1,9 @@
 #include "graph/pattern.h"
 
+#include "base/c_locale.h"
 #include "base/scan.h"
 #include "graph/names.h"
 
-#include <fnmatch.h>
 #include <profkit/load.h>
 
 enum {
@@ -86,7 +86,7 @@ profkit_function pk_group_of(const profkit_function *function, const char *group
 static bool fits(const char *pattern, const char *name)
 {
     return *name && (!strcmp(pattern, name) ||
-                     (strpbrk(pattern, "*?[") && !fnmatch(pattern, name, FNM_NOESCAPE)));
+                     (strpbrk(pattern, "*?[") && matches_wildcards(pattern, name)));
 }
 
 /* "solve" for "solve(Grid&, int)". */

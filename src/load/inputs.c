@@ -1,5 +1,6 @@
 #include "load/inputs.h"
 
+#include "base/c_locale.h"
 #include "base/source.h"
 
 #include <errno.h>
@@ -160,9 +161,37 @@ static int lacks_memory(const char *folder, int cause)
     return cause == ENOMEM;
 }
 
+/* The length of the longest leading folder that exists under its very name, as "run[1]/" may. */
+static size_t literal_length(const char *pattern)
+{
+    char folder[PATH_MAX];
+    size_t length = 0;
+    struct stat status;
+    for (const char *slash = pattern;
+         (slash = strchr(slash, '/')) && ++slash - pattern < PATH_MAX;) {
+        *(char *)mempcpy(folder, pattern, (size_t)(slash - pattern)) = '\0';
+        if (stat(folder, &status))
+            break;
+        length = (size_t)(slash - pattern);
+    }
+    return length;
+}
+
 static int expand(const char *pattern, glob_t *matches)
 {
-    return glob(pattern, GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE, lacks_memory, matches);
+    struct text escaped = {0};
+    const size_t literal = literal_length(pattern);
+    for (size_t i = 0; pattern[i]; i++) {
+        text_add(&escaped, i < literal && strchr("*?[]{},~\\", pattern[i]) ? "\\" : "");
+        pk_text_append(&escaped, &pattern[i], 1);
+    }
+    locale_t locale = c_locale_enter();
+    int result = escaped.failed ? GLOB_NOSPACE
+                                : glob(text_string(&escaped), GLOB_NOSORT | GLOB_BRACE | GLOB_TILDE,
+                                       lacks_memory, matches);
+    c_locale_leave(locale);
+    text_free(&escaped);
+    return result;
 }
 
 static bool add_matches(profkit_inputs *inputs, const char *pattern, profkit_error *error)

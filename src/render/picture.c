@@ -1,6 +1,6 @@
 /* The call graph as DOT, or as whatever Graphviz makes of that. */
+#include "base/c_locale.h"
 #include "base/options.h"
-#include "render/c_locale.h"
 #include "render/captions.h"
 #include "render/dot.h"
 #include "render/graphviz.h"

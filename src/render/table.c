@@ -1,12 +1,10 @@
 #include "render/table.h"
 
+#include "base/c_locale.h"
 #include "base/options.h"
 #include "graph/names.h"
 #include "graph/pattern.h"
-#include "render/c_locale.h"
 #include "render/views.h"
-
-#include <fnmatch.h>
 
 static const char *const formats[] = {
     [STYLE_TEXT] = "text",
@@ -161,7 +159,7 @@ static bool passes(const profkit_function *function, const char *filter, const c
     pk_text_printf(text_clear(name), "%s:%d(%s) %s ", function->file, function->line,
                    function->name, function->module);
     pk_text_append_listed_name(name, function);
-    return strstr(text_string(name), filter) || !fnmatch(pattern, text_string(name), FNM_NOESCAPE);
+    return strstr(text_string(name), filter) || matches_wildcards(pattern, text_string(name));
 }
 
 static bool find_functions(struct table *table, const struct view *view, const bool *matches,

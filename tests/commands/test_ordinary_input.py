@@ -67,4 +67,6 @@ def test_paths(folder, locale, monkeypatch):
     paths = sorted(f"./{path}" for path in Path(folder).iterdir())
     run("profcat", *paths, f"./{folder}/{folder}.dat")
     assert View("-m", "samples", f"./{folder}/{folder}.dat").parts == [paths[1][2:]]
+    Path("run1").mkdir()
+    Path("run1/other.folded").write_text("a;b 1\n")
     assert View("-m", "samples", f"./{folder}/*.folded").total == 100

@@ -208,7 +208,7 @@ def test_a_locale_that_the_program_has_set_changes_nothing(locale):
         *([*writer, "a.*", "-o", "-"] for writer in WRITERS if "pdf" not in writer),
         ["proftop", "--spread", "a.*"],
         ["proftop", "--hide", "?", "--hide", "[a-c]*", "a.*"],
-        ["prof2dot", "--color-by", "imbalance", "-l", "??", "a.*"],
+        ["prof2dot", "--color-by", "imbalance", "-n0", "-l", "??", "a.*"],
         ["prof2dot", "--compare", "a.1.5", "a.2.5"],
         ["proftop", "--compare", "a.1.5", "a.2.5", "--fail-above", "5"],
         ["profcat", "a.1.5", "-o", "OUT.CALLGRIND"],

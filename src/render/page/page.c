@@ -1,8 +1,8 @@
 /* Which metrics a page gets, and what it says of the whole. */
 #include "render/page/page.h"
 
+#include "base/c_locale.h"
 #include "base/options.h"
-#include "render/c_locale.h"
 #include "render/page/block.h"
 
 #include <profkit/render.h>
