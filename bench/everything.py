@@ -38,7 +38,8 @@ WORK = {
 
 def time_all(title: str, command: str, library: str, sources: list[str]) -> None:
     def time(line: str, source: str) -> float:
-        return seconds(f"{line} '{source}'".replace("{}", f"'{source}'"), 5)
+        runs = 31 if source is sources[0] else 5
+        return seconds(f"{line} '{source}'".replace("{}", f"'{source}'"), runs, direct=True)
 
     small = show(time(command, sources[0])) if sources[0] else ""
     large, larger = (time(command, source) for source in sources[1:])

@@ -29,8 +29,8 @@ def made_by(name: str, command: str) -> str:
 
 
 def stacks(scale: int) -> str:
-    """Twenty parts over a tree of 10,000 functions for each step of the scale."""
-    count = 10_000 * scale
+    """Twenty parts over a tree of 4,000 functions for each step of the scale."""
+    count = 4000 * scale
 
     def line(generator: random.Random) -> str:
         chain = [generator.randrange(count)]

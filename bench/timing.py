@@ -9,9 +9,10 @@ def shell(command: str) -> str:
     return subprocess.run(command, shell=True, check=True, capture_output=True, text=True).stdout
 
 
-def seconds(command: str, runs: int = 15) -> float:
-    """The median wall time with a warm page cache, less the start of the shell."""
+def seconds(command: str, runs: int = 15, direct: bool = False) -> float:
+    """The median wall time with a warm page cache: without a shell, or less that one's start."""
     options = ["--runs", str(runs), "--warmup", str(min(runs // 5, 3)), "--export-json", "t.json"]
+    options += ["--shell=none"] * direct
     subprocess.run(["hyperfine", *options, command], check=True, capture_output=True)
     return float(json.loads(Path("t.json").read_text())["results"][0]["median"])
 

@@ -47,8 +47,7 @@ struct sysprof {
 static void stop(struct sysprof *sysprof, const char *cause)
 {
     if (cause)
-        pk_source_fail(sysprof->reading->source, "line %lu: %s",
-                       XML_GetCurrentLineNumber(sysprof->parser) + sysprof->reading->source->line,
+        pk_source_fail(sysprof->reading->source, "line %zu: %s", sysprof->reading->source->line,
                        cause);
     else
         pk_source_fail_memory(sysprof->reading->source);
@@ -115,27 +114,43 @@ static void on_end(void *context, const char *name)
     }
 }
 
+static void feed(struct sysprof *sysprof, struct span bytes, bool is_last)
+{
+    if (XML_Parse(sysprof->parser, bytes.text, (int)bytes.length, is_last) == XML_STATUS_OK)
+        return;
+    enum XML_Error code = XML_GetErrorCode(sysprof->parser);
+    stop(sysprof, code == XML_ERROR_NO_MEMORY ? NULL
+                  : is_last                   ? "the file is cut short"
+                                              : XML_ErrorString(code));
+}
+
+/* A line with nothing but a number that follows from the others. */
+static bool is_redundant(struct span line)
+{
+    if (!take_prefix(&line, "<total>") && !take_prefix(&line, "<toplevel>") &&
+        !take_prefix(&line, "<siblings>") && !take_prefix(&line, "<children>"))
+        return false;
+    take_while(&line, is_digit);
+    return take_prefix(&line, "</") && !span_has(line, '<');
+}
+
+/* Indentation and redundant fields are three quarters of a file, and are kept from the parser. */
 static bool parse(struct sysprof *sysprof)
 {
     struct source *source = sysprof->reading->source;
-    struct span head = source_peek(source), line;
-    const char *start = span_find(head, "<profile>");
-    for (bool terminated; start && memchr(head.text, '\n', (size_t)(start - head.text)) &&
-                          pk_source_line(source, &line, &terminated);)
-        head = source_peek(source);
     XML_SetUserData(sysprof->parser, sysprof);
     XML_SetElementHandler(sysprof->parser, on_start, on_end);
-    for (bool is_last = false; !is_last && !source->failed;) {
-        is_last = !pk_source_need(source, 1);
-        struct span bytes = source_peek(source);
-        source->consumed += bytes.length;
-        if (XML_Parse(sysprof->parser, bytes.text, (int)bytes.length, is_last) == XML_STATUS_OK)
-            continue;
-        enum XML_Error code = XML_GetErrorCode(sysprof->parser);
-        stop(sysprof, code == XML_ERROR_NO_MEMORY ? NULL
-                      : is_last                   ? "the file is cut short"
-                                                  : XML_ErrorString(code));
+    struct span line;
+    for (bool has_line = pk_skip_to_line(source, starts_profile, "<profile>", &line); has_line;
+         has_line = next_line(sysprof->reading, &line)) {
+        line = span_trim(line);
+        if (!is_redundant(line))
+            feed(sysprof, line, false);
+        if (!span_ends_with(line, ">"))
+            feed(sysprof, span_of(" "), false);
     }
+    if (sysprof->reading->part->status == PROFKIT_OK)
+        feed(sysprof, NO_TEXT, true);
     return !source->failed;
 }
 

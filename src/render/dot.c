@@ -18,6 +18,9 @@ enum {
      */
     MOST_LABELLED_EDGES = 60,
     SHORTEST_ROW = 4, /* of a group that has several */
+    /* With this many edges for each node, dot would spend minutes and untangle nothing. */
+    TANGLE = 6,
+    FEWEST_TANGLED_EDGES = 500,
 };
 
 #define LIGHTEST_CROWDED_LABEL 1.0 /* percent */
@@ -98,10 +101,13 @@ static void write_header(struct drawing *drawing)
     pk_text_printf(dot, ", labelloc=t, labeljust=l, fontname=Arial, fontsize=%zu, tooltip=\" \"",
                    MIN(12 + nodes / 30 * 4, 40));
     text_add(dot, ", pad=0.2, nodesep=0.15");
-    text_add(dot, drawing->crowded ? ", ranksep=0.45, mclimit=0.3" : ", ranksep=0.25");
+    bool is_tangled = drawing->graph->edges.count > MAX(FEWEST_TANGLED_EDGES, TANGLE * nodes);
+    text_add(dot, is_tangled         ? ", ranksep=0.45, mclimit=0.05, nslimit=0.5, splines=line"
+                  : drawing->crowded ? ", ranksep=0.45, mclimit=0.3"
+                                     : ", ranksep=0.25");
     if (nodes > SHORTEST_ROW && !drawing->graph->edges.count)
         text_add(dot, ", pack=16, packmode=\"array_it\"");
-    text_add(dot, nodes > LARGE_GRAPH ? ", nslimit=5];\n" : "];\n");
+    text_add(dot, nodes > LARGE_GRAPH && !is_tangled ? ", nslimit=5];\n" : "];\n");
     text_add(dot, "  node [shape=box, style=filled, fontname=Arial, width=0, height=0, "
                   "margin=\"0.07,0.05\"];\n");
     text_add(dot, "  edge [fontname=Arial, fontsize=10, fontcolor=\"#303030\", arrowsize=0.6];\n");

@@ -214,3 +214,10 @@ def test_gprof2dot_draws_the_same_functions_from_our_merge(arguments):
     assert sorted(tuple(line.split()[0] for line in label[-3:]) for label in ours) == sorted(
         expected
     )
+
+
+def test_a_tangled_graph_keeps_every_edge_and_draws_them_straight():
+    pairs = {(f"f{a}", f"f{b}") for a in range(25) for b in range(25)}
+    picture = Picture(input="".join(f"{a};{b} 1\n" for a, b in pairs).encode())
+    assert set(picture.edges) == pairs
+    assert "splines=line" in picture.dot
