@@ -28,7 +28,8 @@ static void judge_functions(struct filter *filter, profkit_part *part)
 {
     const profkit_filters *options = filter->options;
     struct text scratch = {0};
-    const size_t first_group = part->profile->functions.count;
+    const size_t first_group = part->profile->functions.count, rule_count = part->paths.rule_count;
+    part->paths.rule_count = 0; /* a group's file has been mapped already */
     for (uint32_t id = (uint32_t)filter->verdicts.count;
          part->status == PROFKIT_OK && id < part->profile->functions.count; id++) {
         profkit_function function = pk_describe_function(part->profile, id);
@@ -44,6 +45,7 @@ static void judge_functions(struct filter *filter, profkit_part *part)
         if (scratch.failed || !array_push(&filter->verdicts, verdict))
             pk_part_fail_memory(part);
     }
+    part->paths.rule_count = rule_count;
     text_free(&scratch);
 }
 

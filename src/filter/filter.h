@@ -31,6 +31,11 @@ static inline bool has_filters(const profkit_filters *filters)
            filters->group_by;
 }
 
+static inline bool filters_parts(const profkit_filters *filters)
+{
+    return has_filters(filters) && !filters->on_sum;
+}
+
 bool pk_filters_check(const profkit_filters *filters, profkit_error *error);
 
 /* A failure stays with the part. */

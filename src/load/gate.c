@@ -1,11 +1,7 @@
 #include "load/gate.h"
 
 #include "graph/estimate.h"
-
-static bool filters_parts(const profkit_load_options *options)
-{
-    return has_filters(&options->filters) && !options->filters.on_sum;
-}
+#include "model/merge.h"
 
 static bool has_figures(const profkit_part *part)
 {
@@ -25,7 +21,7 @@ static bool on_part(struct gate *base, profkit_part *part, const char *name, pro
     if (!is_in)
         profkit_part_discard(part);
     pk_estimate_totals(part);
-    if (filters_parts(gate->options) && has_figures(part))
+    if (filters_parts(&gate->options->filters) && has_figures(part))
         pk_filter_part(&gate->filter, part);
     bool is_kept = gate->packer.archive && part->status == PROFKIT_OK &&
                    (has_figures(part) || part->warnings.count);
@@ -54,6 +50,36 @@ static bool judge_sum(const struct load_gate *gate, const profkit_profile *sum, 
                 name, sum->parts.count);
 }
 
+/* Replaces the sum with one whose paths have passed through the rules of `paths`. */
+static bool map_paths(profkit_profile **sum, const struct path_map *paths, profkit_error *error)
+{
+    if (!paths->rule_count)
+        return true;
+    struct path_map map = {.rules = paths->rules, .rule_count = paths->rule_count};
+    profkit_profile *mapped = profkit_profile_new(error);
+    bool ok = mapped && pk_profile_merge(mapped, *sum, &map, error);
+    free(map.mapped.items);
+    profkit_profile_free(*sum);
+    *sum = mapped;
+    return ok;
+}
+
+/* Filters see mapped paths, as they do in a part, so these must not be mapped again. */
+static bool absorb_filtered(profkit_part *part, profkit_profile *sum,
+                            const profkit_filters *filters, profkit_error *error)
+{
+    if (!map_paths(&sum, &part->paths, error) || !pk_filter_sum(&sum, filters, error)) {
+        profkit_profile_free(sum);
+        return false;
+    }
+    const size_t rule_count = part->paths.rule_count;
+    part->paths.rule_count = part->paths.mapped.count = 0;
+    bool ok = pk_part_absorb(part, sum, error);
+    part->paths.rule_count = rule_count;
+    part->paths.mapped.count = 0;
+    return ok;
+}
+
 static bool on_sum(struct gate *base, profkit_part *part, profkit_profile *sum, const char *name,
                    profkit_error *error)
 {
@@ -63,16 +89,16 @@ static bool on_sum(struct gate *base, profkit_part *part, profkit_profile *sum, 
         pk_part_copy(part, sum);
         ok = profkit_part_commit(part, sum->parts.items[0].name, error);
     } else {
-        ok = judge_sum(gate, sum, name, &is_in, error) &&
-             (!is_in || !filters_parts(gate->options) ||
-              pk_filter_sum(&sum, &gate->options->filters, error));
+        ok = judge_sum(gate, sum, name, &is_in, error);
     }
     if (!ok || !is_in) {
         profkit_profile_free(sum);
         return ok;
     }
     pk_filter_forget(&gate->filter); /* absorbing may renumber the functions */
-    return pk_part_absorb(part, sum, error);
+    const profkit_filters *filters = &gate->options->filters;
+    return filters_parts(filters) ? absorb_filtered(part, sum, filters, error)
+                                  : pk_part_absorb(part, sum, error);
 }
 
 void pk_gate_install(struct load_gate *gate, profkit_part *part,
@@ -83,7 +109,8 @@ void pk_gate_install(struct load_gate *gate, profkit_part *part,
     if (options->parts)
         pk_selection_parse(&gate->selection, options->parts, NULL);
     part->profile->keeps_series = options->keep_series || options->prefer_series;
-    if (!options->parts && !part->profile->keeps_series && !archive && !filters_parts(options))
+    if (!options->parts && !part->profile->keeps_series && !archive &&
+        !filters_parts(&options->filters))
         gate->gate.on_sum = NULL;
     part->gate = &gate->gate;
 }

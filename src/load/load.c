@@ -1,24 +1,17 @@
-/* Loading a set of inputs so that every part counts once. */
+/* The steps of a load, from its options to the finished profile. */
 #include "load/load.h"
 
-#include "base/natural.h"
 #include "base/options.h"
 #include "filter/filter.h"
 #include "load/part_keys.h"
+#include "load/repeats.h"
 #include "load/runs.h"
 #include "load/workers.h"
-#include "model/order.h"
-
-static int compare_names(const void *left, const void *right)
-{
-    const struct task *a = left, *b = right;
-    return pk_natural_compare(a->input->path, b->input->path);
-}
 
 static int compare_tasks(const void *left, const void *right)
 {
     const struct task *a = left, *b = right;
-    int order = compare_names(a, b);
+    int order = compare_task_names(a, b);
     return order ? order : COMPARE(a->input, b->input);
 }
 
@@ -27,71 +20,6 @@ bool pk_names_a_stream(const char *name)
     struct span path = span_of(name);
     return !strcmp(name, "-") || !strcmp(name, "/dev/stdin") ||
            span_starts_with(path, "/dev/fd/") || span_starts_with(path, "/proc/self/fd/");
-}
-
-/* Inputs in memory, and those of several machines, can share a name. */
-static bool follows_namesake(const struct load *load, const struct task *task)
-{
-    return task > load->tasks && task < load->tasks + load->count &&
-           !strcmp(task[-1].input->path, task->input->path);
-}
-
-/* Leaves out the last input that made a part which is there twice. */
-static bool leave_out(const struct load *load, const struct part_record *part)
-{
-    struct task key = {.input = &(struct input){.path = part->name}};
-    struct task *task = bsearch(&key, load->tasks, load->count, sizeof key, compare_names);
-    while (task && follows_namesake(load, task + 1))
-        task++;
-    while (task && !(task->is_part && task->fingerprint == part->fingerprint))
-        task = follows_namesake(load, task) ? task - 1 : NULL;
-    if (!task)
-        return fail(load->error, PROFKIT_ERROR_MERGE,
-                    "%s is in two of the merged inputs and would count twice; leave one out",
-                    part->name);
-    task->is_part = false;
-    task->left_out = true;
-    return true;
-}
-
-/* A part with the same name and figures as another is the same part. */
-static bool find_repeats(const struct load *load, const profkit_profile *profile, bool *found)
-{
-    size_t sure_parts = 0;
-    for (size_t i = 0; i < load->count; i++)
-        sure_parts += load->tasks[i].is_part && !follows_namesake(load, &load->tasks[i]);
-    *found = false;
-    if (load->count == 1 || sure_parts == profile->parts.count)
-        return true;
-
-    struct order parts;
-    bool ok = pk_order_parts(&parts, profile) || fail_memory(load->error);
-    for (size_t rank = 0; ok && rank < parts.count; rank++) {
-        const struct part_record *part = &profile->parts.items[parts.ids[rank]];
-        if (parts.ranks[parts.ids[rank]] != rank && !pk_names_a_stream(part->name)) {
-            *found = true;
-            ok = leave_out(load, part);
-        }
-    }
-    pk_order_free(&parts);
-    return ok;
-}
-
-/* A sum cannot be taken apart, so once repeats show, it is made again without them. */
-static profkit_profile *load_once_each(const struct load *load)
-{
-    for (;;) {
-        if (load->archive && !pk_archive_start(load->archive, load->error))
-            return NULL;
-        profkit_profile *profile = load->run(load);
-        bool repeats = false;
-        bool ok = profile && find_repeats(load, profile, &repeats);
-        if (ok && !repeats)
-            return profile;
-        profkit_profile_free(profile);
-        if (!ok)
-            return NULL;
-    }
 }
 
 static void notify(const struct load *load, const char *message)
@@ -103,26 +31,17 @@ static void notify(const struct load *load, const char *message)
 /* Tells the caller what was left out. False if nothing could be read. */
 static bool report(const struct load *load)
 {
-    size_t skipped = 0, repeats = 0, companions = 0;
-    const struct task *first_repeat = NULL;
+    size_t skipped = 0, companions = 0;
     for (size_t i = 0; i < load->count; i++) {
         const struct task *task = &load->tasks[i];
         skipped += task->problem != NULL;
         companions += task->is_companion;
         if (task->problem)
             notify(load, task->problem);
-        else if (task->left_out && !repeats++)
-            first_repeat = task;
     }
-    if (repeats) {
-        profkit_error notice;
-        pk_error_set(&notice, PROFKIT_OK, "%s %s and counts once (%zu in all)",
-                     first_repeat->input->path,
-                     follows_namesake(load, first_repeat) ? "is there twice with the same figures"
-                                                          : "is in a merged input already",
-                     repeats);
+    profkit_error notice;
+    if (pk_describe_repeats(load, &notice))
         notify(load, notice.message);
-    }
     return !skipped || skipped + companions < load->count ||
            fail(load->error, PROFKIT_ERROR_INPUT, "none of the inputs could be read");
 }
@@ -193,7 +112,7 @@ profkit_profile *pk_load(struct load load, const profkit_load_options *given)
     struct archive archive = {load.options.keep_parts, .lock = PTHREAD_MUTEX_INITIALIZER,
                               .changed = PTHREAD_COND_INITIALIZER};
     load.archive = archive.stream ? &archive : NULL;
-    profkit_profile *profile = ok ? load_once_each(&load) : NULL;
+    profkit_profile *profile = ok ? pk_load_once_each(&load) : NULL;
     if (profile && !finish(&load, &profile)) {
         profkit_profile_free(profile);
         profile = NULL;

@@ -2,6 +2,7 @@
 #ifndef LOAD_LOAD_H
 #define LOAD_LOAD_H
 
+#include "base/natural.h"
 #include "formats/profkit/archive.h"
 #include "load/inputs.h"
 
@@ -14,6 +15,12 @@ struct task {
     bool is_companion;          /* another task reads it */
     struct companion companion; /* `next` starts the list of this task's own */
 };
+
+static inline int compare_task_names(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    return pk_natural_compare(a->input->path, b->input->path);
+}
 
 struct load {
     const profkit_inputs *inputs;

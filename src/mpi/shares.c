@@ -1,5 +1,6 @@
 #include "mpi/shares.h"
 
+#include "filter/filter.h"
 #include "load/workers.h"
 #include "mpi/fields.h"
 
@@ -8,6 +9,7 @@
 enum share_flag {
     KEEPS_PARTS = 1 << 0,
     FOUND_ELSEWHERE = 1 << 1, /* by the leader, on a disk that all should share */
+    UNFILTERED = 1 << 2,      /* whatever the options say: see load/repeats.c */
 };
 
 enum task_flag {
@@ -39,7 +41,8 @@ void pk_shares_describe(const struct shares *shares, int rank, struct message *m
         companions += count_companions(&load->tasks[i]);
     message->size = 0;
     put_number(message, (load->archive ? KEEPS_PARTS : 0) |
-                            (rank != LEADER && !shares->is_local ? FOUND_ELSEWHERE : 0));
+                            (rank != LEADER && !shares->is_local ? FOUND_ELSEWHERE : 0) |
+                            (has_filters(&load->options.filters) ? 0 : UNFILTERED));
     put_number(message, count);
     put_number(message, companions);
     for (uint32_t i = shares->first[rank]; i != NO_ID; i = shares->next[i]) {
@@ -110,6 +113,8 @@ profkit_profile *pk_share_read(struct peers *peers, struct load load, struct mes
     struct input *inputs = allocate(count, sizeof *inputs);
     load.tasks = allocate(count, sizeof *load.tasks);
     load.error = &peers->error;
+    if (flags & UNFILTERED)
+        load.options.filters = (profkit_filters){0};
     bool ok = (companions && inputs && load.tasks) || fail_memory(load.error);
     for (load.count = 0; ok && load.count < count; load.count++) {
         get_task(&at, &load.tasks[load.count], &inputs[load.count], &spare);

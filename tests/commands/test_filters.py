@@ -226,3 +226,16 @@ def test_what_one_function_costs_is_exact_under_recursion(seed):
     under = sum(value for stack, value in stacks if "a" in stack) * SECOND
     assert View("--focus", "a", "--relative", "p").total == pytest.approx(under)
     assert View("--exclude", "a", "p").total == pytest.approx(View("p").total - under)
+
+
+@pytest.mark.parametrize("inputs", [["0.part", "1.part"], ["sum"]])
+def test_filters_see_paths_that_were_mapped_once(inputs):
+    for name in ("0.part", "1.part"):
+        write_arcs(name, [(("main",), 1), (("main", "f"), 2)], {"f": "/app/b.py"})
+    run("profcat", "*.part", "sum")
+    mapped = [*inputs, "--path-map", "/app=/app/src"]
+    view = View(*mapped, "--hide", "/app/src/b.py")
+    assert view.column("self") == {"main": 6 * SECOND}
+    assert view["main"]["file"] == "/app/src/a.py"
+    files = View(*mapped, "--group-by", "file").column("file")
+    assert files == {"a.py": "/app/src/a.py", "b.py": "/app/src/b.py"}

@@ -267,3 +267,10 @@ def test_reduce_refuses_what_could_not_be_read_back():
 def test_only_the_mpi_command_links_mpi():
     for name in ["profcat", "prof2dot", "proftop", "libprofkit.so"]:
         assert "mpi" not in output_of("readelf", "--dynamic", BUILD / name).replace(str(BUILD), "")
+
+
+def test_a_filter_does_not_make_a_part_count_twice():
+    write_stacks(ranks=1, steps=2)
+    run("profcat", "*.part", "a.sum")
+    assert_as_profcat(3, "--hide", "flux", "a.sum", "*.part")
+    assert View("mpi.out").column("self")["solve"] == 2
