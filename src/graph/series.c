@@ -36,6 +36,11 @@ static uint32_t *place_parts(const profkit_graph *graph, profkit_error *error)
     return places ? places : null_memory(error);
 }
 
+static uint32_t bearer_of(const profkit_graph *graph, size_t node)
+{
+    return node < graph->nodes.count ? graph->nodes.items[node].bearer : NO_ID;
+}
+
 /* Sums the points into a row of `width` for each of the nodes, or for each node if that is NULL. */
 static bool gather(const profkit_graph *graph, const size_t *nodes, size_t count, bool of_total,
                    int64_t *sums, size_t width, profkit_error *error)
@@ -45,8 +50,7 @@ static bool gather(const profkit_graph *graph, const size_t *nodes, size_t count
         return false;
     uint32_t *rows = pk_no_ids(graph->profile->functions.count);
     for (uint32_t row = 0; rows && row < count; row++) {
-        size_t node = nodes ? nodes[row] : row;
-        uint32_t bearer = node < graph->nodes.count ? graph->nodes.items[node].bearer : NO_ID;
+        uint32_t bearer = bearer_of(graph, nodes ? nodes[row] : row);
         for (size_t i = 0; i < width; i++)
             sums[row * width + i] = bearer == NO_ID ? PROFKIT_UNKNOWN : 0;
         if (bearer != NO_ID)
@@ -60,6 +64,12 @@ static bool gather(const profkit_graph *graph, const size_t *nodes, size_t count
         if (rows[point->function] != NO_ID)
             sums[rows[point->function] * width + places[point->part]] +=
                 of_total ? point->total : point->self;
+    }
+    /* A node that was asked for twice has its sums in the last of its rows. */
+    for (size_t row = 0; rows && nodes && row < count; row++) {
+        uint32_t bearer = bearer_of(graph, nodes[row]);
+        if (bearer != NO_ID && rows[bearer] != row)
+            memcpy(&sums[row * width], &sums[rows[bearer] * width], width * sizeof *sums);
     }
     bool ok = rows || fail_memory(error);
     free(places);

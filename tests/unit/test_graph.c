@@ -191,3 +191,20 @@ Test(graph, a_comparison_of_unequal_runs_is_per_part)
     profkit_profile_free(runs[0]);
     profkit_profile_free(runs[1]);
 }
+
+Test(graph, a_node_that_is_asked_for_twice_gets_its_series_twice)
+{
+    profkit_inputs *inputs = profkit_inputs_new(NULL, NULL);
+    cr_assert(profkit_inputs_add_memory(inputs, "1", "a;b 3\n", 6, NULL));
+    cr_assert(profkit_inputs_add_memory(inputs, "2", "a;b 5\n", 6, NULL));
+    profkit_load_options options = {sizeof options, .keep_series = true};
+    profkit_profile *profile = profkit_load(inputs, &options, NULL);
+    profkit_graph *graph = profkit_graph_new(profile, NULL, NULL);
+    const size_t nodes[] = {find_node(graph, "b"), find_node(graph, "b")};
+    int64_t values[4], expected[] = {3, 5, 3, 5};
+    cr_assert(profkit_graph_series(graph, nodes, 2, false, values, NULL));
+    cr_assert_arr_eq(values, expected, sizeof values);
+    profkit_graph_free(graph);
+    profkit_profile_free(profile);
+    profkit_inputs_free(inputs);
+}
