@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,13 +73,19 @@ static void inject_module(void)
     set(RECORD_MODULE_PATH, path);
 }
 
+static bool names_a_folder(const char *path)
+{
+    struct stat status;
+    return path[strlen(path) - 1] == '/' || (!stat(path, &status) && S_ISDIR(status.st_mode));
+}
+
 /* The profile is written at the end, which is too late to learn that it cannot be. */
 static void set_output(const char *output)
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", output);
     const char *parent = dirname(folder);
-    if (!*output || !strcmp(output, "-") || strchr(parent, '%'))
+    if (!*output || !strcmp(output, "-") || names_a_folder(output) || strchr(parent, '%'))
         errx(EXIT_USAGE, "the output must be a file, with %%p or %%r only in its own name");
     if (access(parent, W_OK | X_OK))
         err(EXIT_FAILURE, "cannot write in %s", parent);
@@ -108,6 +115,7 @@ static void handle(int number, void (*handler)(int))
 /* Returns a wait status. `has_run` is false if the program could not be started. */
 static int run(char **arguments, bool *has_run)
 {
+    signal(SIGCHLD, SIG_DFL); /* ignoring it would discard the exit status */
     handle(SIGINT, wait_out);
     handle(SIGQUIT, wait_out);
     static const int passed[] = {SIGHUP, SIGTERM, SIGUSR1, SIGUSR2};

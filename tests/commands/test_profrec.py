@@ -122,3 +122,17 @@ def test_failures_to_start_and_signals():
     other = {**os.environ, "CUDA_INJECTION64_PATH": "other.so"}
     assert "another profiler" in run("profrec", "touch", "ran", env=other, status=1).stderr
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("output", ["results", "results/", "new/"])
+def test_a_folder_is_refused_as_the_output_before_the_run(output):
+    Path("results").mkdir()
+    assert "must be a file" in run("profrec", "-o", output, "touch", "ran", status=2).stderr
+    assert not Path("ran").exists()
+
+
+def test_the_exit_status_is_passed_on_where_children_were_ignored():
+    def ignore_children():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+    run("profrec", "sh", "-c", "exit 7", status=7, preexec_fn=ignore_children)
