@@ -103,11 +103,7 @@ static enum claim claim_for_rank(const struct text *path)
     struct span text = text_span(path);
     if (flushes.rank < 0 || pk_string_find(&flushes.own_paths, text.text, text.length) != NO_ID)
         return CLAIM_WON;
-    enum claim claim = pk_claim(text.text, flushes.start);
-    /* Without memory, the next flush to this path takes a longer name. */
-    if (claim != CLAIM_LOST)
-        pk_string_intern(&flushes.own_paths, text.text, text.length);
-    return claim;
+    return pk_claim(text.text, flushes.start);
 }
 
 static bool flush_to(const char *wanted, profkit_error *error)
@@ -118,6 +114,9 @@ static bool flush_to(const char *wanted, profkit_error *error)
     for (text_add(&path, wanted); !path.failed && !(claim = claim_for_rank(&path));)
         pk_text_printf(&path, ".%ld", flushes.rank);
     bool ok = write_claimed(&path, 0, claim, error);
+    /* A file that was removed frees its name. Without memory, the next flush takes a longer one. */
+    if (flushes.rank >= 0 && (ok || claim == CLAIM_WON))
+        pk_string_intern(&flushes.own_paths, text_string(&path), path.bytes.count);
     if (ok && path.bytes.count != strlen(wanted) && !flushes.has_told) {
         pk_region_say("another process has the name, so the regions are in %s; "
                       "give each rank a path of its own",
