@@ -47,6 +47,7 @@ static void release_thread(void *argument)
     struct thread *thread = argument;
     pk_recording_lock();
     pk_close_all(thread);
+    thread->ignored_pushes = 0;
     thread->is_in_use = false;
     pk_recording_unlock();
 }
