@@ -4,7 +4,7 @@
 
 #include <profkit/load.h>
 
-/* The bytes of one input, with gzip and UTF-16 undone. It lasts for one call of `read`. */
+/* The bytes of one input, with gzip, zstd and UTF-16 undone. It lasts for one call of `read`. */
 typedef struct profkit_source profkit_source;
 
 /* Both functions are called on any of the loading threads, for several inputs at once. */

@@ -176,7 +176,7 @@ static int end_like(int status)
 
 int main(int argc, char **argv)
 {
-    const char *output = "gpu.%p.part", *split_at = "", *temporary = getenv("TMPDIR");
+    const char *output = RECORD_DEFAULT_OUTPUT, *split_at = "", *temporary = getenv("TMPDIR");
     for (int option; (option = getopt_long(argc, argv, "+o:h", long_options, NULL)) != -1;) {
         if (option == 'o')
             output = optarg;

@@ -68,9 +68,7 @@ profkit_function pk_group_of(const profkit_function *function, const char *group
         text_add(scratch, base);
         group.file = base > file ? file : "";
     } else if (!append_library(scratch, function, as_package)) {
-        struct span folder = span_between(file, base > file ? base - 1 : file);
-        const char *slash = memrchr(folder.text, '/', folder.length);
-        folder = slash ? span_between(slash + 1, span_end(folder)) : folder;
+        struct span folder = span_base_name(span_between(file, base > file ? base - 1 : file));
         if (folder.length && (as_package || !strcmp(base, "__init__.py")))
             pk_text_append(scratch, folder.text, folder.length);
         else if (*base)

@@ -5,7 +5,7 @@
 
 #include "load/load.h"
 
-/* Makes the other files of a run companions of its first. False when memory runs out. */
+/* Makes a run's files companions of one, its kernel trace if it has any. False without memory. */
 bool pk_join_runs(struct task *tasks, size_t count);
 
 #endif

@@ -27,7 +27,7 @@ static int open_status(const char *name, int flags)
     return open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0600);
 }
 
-/* False if another process on this machine has. */
+/* False if another process on this machine has claimed the name. */
 static bool claim(const struct text *name)
 {
     char token[32];
@@ -39,7 +39,7 @@ static bool claim(const struct text *name)
 bool pk_choose_destination(struct destination *destination)
 {
     struct text *name = &destination->name;
-    pk_expand_own_name(name, setting(RECORD_OUTPUT, "gpu.%p.part"));
+    pk_expand_own_name(name, setting(RECORD_OUTPUT, RECORD_DEFAULT_OUTPUT));
     if (!claim(name))
         pk_text_printf(name, ".%ld", (long)getpid());
     if (*text_string(name) != '/')

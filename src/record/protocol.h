@@ -3,6 +3,7 @@
 #define RECORD_PROTOCOL_H
 
 #define RECORD_MODULE "libprofkit_record.so"
+#define RECORD_DEFAULT_OUTPUT "gpu.%p.part"
 
 /* Environment variables. */
 #define RECORD_OUTPUT "PROFKIT_RECORD_OUTPUT"       /* with %p and %r still in it */
