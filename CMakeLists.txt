@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(profkit VERSION 0.1.0 LANGUAGES C DESCRIPTION "Read, merge and draw profiles")
+project(profkit VERSION 0.2.0 LANGUAGES C DESCRIPTION "Read, merge and draw profiles")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(is_top_level ON)

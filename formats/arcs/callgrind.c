@@ -12,12 +12,17 @@ enum name_kind {
     NAME_KINDS,
 };
 
+enum {
+    FEW_VALUES = 1 << 20
+};
+
 struct parser {
     const struct reading *reading;
     struct dumps dumps;
     struct dump *dump;
     bool is_in_body, is_from_valgrind, has_totals, has_negatives, has_relative_costs;
-    size_t position_count;
+    bool is_from_xdebug, has_summary;
+    size_t position_count, value_count;
     struct number_map names[NAME_KINDS];
     uint32_t current[NAME_KINDS], called[NAME_KINDS]; /* strings; NO_ID calls the current one */
     uint32_t function, own_entry;
@@ -45,7 +50,13 @@ static bool fail_line(const struct parser *parser, struct span line, const char 
 static uint32_t entry_of(struct parser *parser, uint32_t callee)
 {
     struct dump *dump = parser->dump;
+    const size_t known = dump->entries.pairs.count;
     uint32_t entry = pair_intern(&dump->entries, (struct pair){parser->function, callee});
+    /* Costs that are left out take no room in the file, and do in memory. */
+    parser->value_count += entry == known ? dump->event_count : 0;
+    if (parser->value_count > FEW_VALUES + source_offset(parser->reading->source))
+        pk_part_fail(parser->reading->part, PROFKIT_ERROR_INPUT,
+                     "it has more costs than bytes, which is past the limit");
     if (entry != NO_ID && array_extend(&dump->values, (entry + 1UL) * (dump->event_count + 1)))
         return entry;
     pk_part_fail_memory(parser->reading->part);
@@ -116,7 +127,7 @@ static bool read_assignment(struct parser *parser, struct span line, struct span
         (is_callee ? parser->called : parser->current)[kind] = name;
     if (kind == FUNCTION && !is_callee && !is_jump) {
         parser->function = function_of(parser, parser->current);
-        parser->own_entry = entry_of(parser, NO_ID);
+        parser->own_entry = NO_ID;
     }
     return true;
 }
@@ -146,9 +157,12 @@ static bool read_odd_cost(struct parser *parser, struct span word, int64_t last,
 static bool read_costs(struct parser *parser, struct span line)
 {
     const size_t event_count = parser->dump->event_count;
+    /* Only costs make a function: yappi names them all first, under the wrong files. */
+    if (parser->own_entry == NO_ID && parser->function != NO_ID)
+        parser->own_entry = entry_of(parser, NO_ID);
     uint32_t entry = parser->call_entry != NO_ID ? parser->call_entry : parser->own_entry;
     parser->call_entry = NO_ID;
-    if (entry == NO_ID)
+    if (parser->own_entry == NO_ID)
         return fail_line(parser, line, "fn= before the first costs");
     int64_t *sums = &parser->dump->values.items[entry * (event_count + 1) + 1];
     struct span rest = line, word;
@@ -193,6 +207,7 @@ static bool read_header(struct parser *parser, struct span line, struct span key
 {
     struct span value = span_trim(span_after(line, key.length + 1));
     if (span_is(key, "totals") || span_is(key, "summary")) {
+        parser->has_summary = true;
         parser->is_in_body |= span_is(key, "totals");
         parser->has_totals |= span_is(key, "totals") && value.length;
         return true;
@@ -201,6 +216,7 @@ static bool read_header(struct parser *parser, struct span line, struct span key
         return false;
     struct dump *dump = parser->dump;
     dump->calls_unknown |= span_is(line, CALLGRIND_UNKNOWN_CALLS);
+    parser->is_from_xdebug |= span_is(key, "creator") && span_starts_with(value, "xdebug");
     if (span_is(key, "creator"))
         parser->is_from_valgrind =
             span_starts_with(value, "callgrind-") || span_is(value, "profkit");
@@ -210,6 +226,9 @@ static bool read_header(struct parser *parser, struct span line, struct span key
         span_to_integer(value, span_is(key, "part") ? &dump->number : &dump->thread);
     if (!span_is(key, "events"))
         return true;
+    /* Xdebug 2 does not name its units. */
+    if (parser->is_from_xdebug && (span_is(value, "Time") || span_is(value, "Time Memory")))
+        value = span_of(span_is(value, "Time") ? "Time_(us)" : "Time_(us) Memory_(bytes)");
     dump->events = pk_part_string(parser->reading->part, value);
     dump->event_count = count_words(value);
     return dump->event_count <= MAX_FILE_METRICS ||
@@ -256,6 +275,9 @@ bool pk_callgrind_read(const struct reading *reading)
         pk_fail_cut(reading, "the costs of the last calls");
     else if (parser.is_from_valgrind && !parser.has_totals)
         pk_fail_cut(reading, "the line totals:");
+    if (parser.is_from_xdebug && !parser.has_summary)
+        pk_part_warn(reading->part, "%s has no summary; was the request cut short?",
+                     reading->source->name);
     if (parser.has_negatives)
         pk_part_warn(reading->part, "negative costs were read as zero");
     if (!reading->source->failed && reading->part->status == PROFKIT_OK)

@@ -2,6 +2,7 @@
 #include "base/scan.h"
 #include "formats/arcs/callgrind.h"
 #include "formats/metric.h"
+#include "formats/text/quantities.h"
 
 #include <inttypes.h>
 
@@ -68,10 +69,12 @@ static void count_calls(const struct delivery *delivery)
     }
 }
 
-/* "Ir", or with a unit "Time_(10ns)" or "cpu(ms)". */
+/* "Ir", or with a unit "Time_(10ns)" or "cpu(ms)", or only a unit "ns". */
 static struct scaled_metric declare(profkit_part *part, struct span event)
 {
     const char *open = matching_parenthesis(event);
+    if (!open && !strcmp(pk_unit(event, 1000).name, "ns"))
+        return pk_declare_metric(part, span_of("time"), event);
     if (!open || open == event.text)
         return pk_declare_metric(part, event, NO_TEXT);
     struct span name = span_between(event.text, open);
@@ -107,12 +110,13 @@ static void draft_dump(profkit_part *part, const struct dump *dump)
 {
     const size_t count = dump->entries.pairs.count;
     struct delivery delivery = {part, dump, pk_no_ids(count), allocate(count, sizeof(int64_t))};
-    if (delivery.callees && delivery.calls && find_callees(&delivery))
+    bool ok = delivery.callees && delivery.calls && find_callees(&delivery);
+    if (ok)
         count_calls(&delivery);
     else
         pk_part_fail_memory(part);
     struct span events = span_of(profile_string(part->profile, dump->events));
-    for (size_t event = 0; event < dump->event_count && part->status == PROFKIT_OK; event++) {
+    for (size_t event = 0; ok && event < dump->event_count && part->status == PROFKIT_OK; event++) {
         struct scaled_metric metric = declare(part, take_word(&events));
         if (metric.id != event)
             pk_part_fail(part, PROFKIT_ERROR_INPUT, "two events have one name");

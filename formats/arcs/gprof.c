@@ -49,14 +49,14 @@ static uint32_t add_function(struct gprof *gprof, const struct call_row *row)
 static void read_flat_row(struct gprof *gprof, struct span line)
 {
     struct call_row row = {.calls = PROFKIT_UNKNOWN};
-    struct decimal unused;
-    if (!pk_take_fraction(&line, &unused) || !pk_take_fraction(&line, &unused) ||
+    struct decimal share, sum, self_per_call, total_per_call;
+    if (!pk_take_fraction(&line, &share) || !pk_take_fraction(&line, &sum) ||
         !pk_take_seconds(&line, &row.self) || row.self < 0)
         return;
     struct span rest = line;
     int64_t calls;
-    if (span_to_integer(take_word(&rest), &calls) && pk_take_fraction(&rest, &unused) &&
-        pk_take_fraction(&rest, &unused)) {
+    if (span_to_integer(take_word(&rest), &calls) && pk_take_fraction(&rest, &self_per_call) &&
+        pk_take_fraction(&rest, &total_per_call)) {
         row.calls = calls;
         line = rest;
     }
@@ -108,6 +108,7 @@ static void read_tables(struct gprof *gprof, struct span line)
         }
         read_flat_row(gprof, line);
         promises_graph |= span_starts_with(line, "\f");
+        promises_graph &= !span_starts_with(line, "Copyright (C)"); /* on a page of its own */
     } while (next_line(gprof->reading, &line));
     if (promises_graph)
         pk_fail_cut(gprof->reading, "the call graph");

@@ -48,6 +48,11 @@ bool pk_oprofile_read(const struct reading *reading)
     struct span line;
     if (!pk_skip_to_line(reading->source, is_header, "opreport's header", &line))
         return false;
+    if (span_find(span_after(line, 1), "samples "))
+        return pk_source_fail(reading->source,
+                              "line %zu: the report has several events or threads side by side; "
+                              "give opreport one event:, or --merge",
+                              reading->source->line);
     struct layout layout = {span_find(line, "linenr info"), span_find(line, "image name"),
                             span_find(line, "app name")};
     uint32_t metric = profkit_part_metric(part, "samples", "count", 0), caller = NO_ID;

@@ -7,7 +7,10 @@
 
 #include <inttypes.h>
 
-#define MICROSECOND 1000
+enum {
+    MICROSECOND = 1000,
+    LONGEST_WRITTEN_LINE = 200,
+};
 
 enum place {
     NODES = JSON_TOP + 1,
@@ -15,6 +18,7 @@ enum place {
     ID,
     PARENT,
     HITS,
+    SIZE,
     CHILDREN,
     CALL_FRAME,
     NAME,
@@ -40,6 +44,7 @@ static const struct json_rule rules[] = {
     {CALL_FRAME, "functionName", NAME}, {CALL_FRAME, "url", URL},
     {CALL_FRAME, "lineNumber", LINE},   {CALL_FRAME, "columnNumber", COLUMN},
     {NODE, "functionName", NAME},       {NODE, "url", URL},         {NODE, "lineNumber", OLD_LINE},
+    {NODE, "selfSize", SIZE},
     {JSON_TOP, "nodes", NODES},         {NODES, NULL, NODE},        {JSON_TOP, "head", NODE},
     {JSON_TOP, "samples", SAMPLES},     {SAMPLES, NULL, SAMPLE},
     {JSON_TOP, "timeDeltas", DELTAS},   {DELTAS, NULL, DELTA},
@@ -72,7 +77,7 @@ struct cpuprofile {
     ARRAY(struct sample) samples;
     size_t sample_count, time_count;
     int64_t clock, start, end; /* nanoseconds */
-    bool has_deltas;
+    bool has_deltas, has_sizes;
 };
 
 static void add_link(struct cpuprofile *profile, int64_t child)
@@ -114,6 +119,7 @@ static void read_node_value(struct cpuprofile *profile, unsigned place, struct s
             pk_part_string(profile->reading->part, text);
         return;
     }
+    profile->has_sizes |= place == SIZE;
     int64_t number = pk_expect_integer(profile->reading->source, text);
     if (place == NODE)
         add_link(profile, number);
@@ -121,7 +127,7 @@ static void read_node_value(struct cpuprofile *profile, unsigned place, struct s
         site->function.line = (int32_t)MAX(MIN(number, INT32_MAX - 1) + (place == LINE), 0);
     else if (place == COLUMN)
         site->column = MIN(number, INT32_MAX);
-    else if (place == ID || place == PARENT || place == HITS)
+    else if (place == ID || place == PARENT || place == HITS || place == SIZE)
         *(place == ID ? &node->number : place == PARENT ? &node->parent : &node->self) = number;
 }
 
@@ -155,35 +161,21 @@ static void on_value(void *context, unsigned place, struct span text)
 static void name_functions(struct cpuprofile *profile)
 {
     profkit_part *part = profile->reading->part;
-    struct tree_node *nodes = profile->tree.nodes.items;
-    struct number_map columns = {0}; /* by function: its column plus 1, or 0 if it has several */
-    for (size_t i = 0; i < profile->sites.count; i++) {
-        struct site *site = &profile->sites.items[i];
-        if (site->function.name == EMPTY_STRING)
-            site->function.name = pk_part_string(part, span_of("(anonymous)"));
-        nodes[i].function = part_function(part, &site->function);
-        uint32_t known = number_map_get(&columns, nodes[i].function);
-        uint32_t column = (uint32_t)MAX(site->column, 0) + 1;
-        if (!pk_number_map_set(&columns, nodes[i].function,
-                               known == NO_ID || known == column ? column : 0))
-            pk_part_fail_memory(part);
-    }
     struct text name = {0};
     for (size_t i = 0; i < profile->sites.count; i++) {
+        struct tree_node *node = &profile->tree.nodes.items[i];
         struct site *site = &profile->sites.items[i];
-        const char *plain = profile_string(part->profile, site->function.name);
-        if (nodes[i].parent < 0 && !strcmp(plain, "(root)")) {
-            nodes[i].function = NO_ID;
-        } else if (!number_map_get(&columns, nodes[i].function)) {
-            pk_text_printf(text_clear(&name), "%s@%" PRId64, plain, site->column + 1);
-            site->function.name = pk_part_string(part, text_span(&name));
-            nodes[i].function = part_function(part, &site->function);
-        }
+        const char *given = profile_string(part->profile, site->function.name);
+        text_add(text_clear(&name), *given ? given : "(anonymous)");
+        if (site->column >= LONGEST_WRITTEN_LINE)
+            pk_text_printf(&name, "@%" PRId64, site->column + 1);
+        site->function.name = pk_part_string(part, text_span(&name));
+        bool is_root = node->parent < 0 && !strcmp(given, "(root)");
+        node->function = is_root ? NO_ID : part_function(part, &site->function);
     }
     if (name.failed)
         pk_part_fail_memory(part);
     text_free(&name);
-    pk_number_map_free(&columns);
 }
 
 static bool build_tree(struct cpuprofile *profile)
@@ -232,10 +224,20 @@ static bool weigh_samples(struct cpuprofile *profile)
         int64_t until = i + 1 < count ? samples[i + 1].time : MAX(end, samples[i].time);
         pk_weigh(part, metric, node->frame, is_timed ? until - samples[i].time : 1, 1);
     }
-    for (size_t i = 0; !count && i < profile->sites.count; i++) {
+    return true;
+}
+
+/* Without samples the nodes have counts, or in a .heapprofile the bytes that are still held. */
+static bool weigh_nodes(const struct cpuprofile *profile)
+{
+    profkit_part *part = profile->reading->part;
+    uint32_t metric = profile->has_sizes ? profkit_part_metric(part, "allocated", "bytes", 0)
+                                         : profkit_part_metric(part, "samples", "count", 0);
+    for (size_t i = 0; i < profile->sites.count; i++) {
         const struct tree_node *node = &profile->tree.nodes.items[i];
         if (node->self > 0)
-            pk_weigh(part, metric, node->frame, node->self, node->self);
+            pk_weigh(part, metric, node->frame, node->self,
+                     profile->has_sizes ? PROFKIT_UNKNOWN : node->self);
     }
     return true;
 }
@@ -246,7 +248,7 @@ bool pk_cpuprofile_read(const struct reading *reading)
     struct cpuprofile profile = {.reading = reading, .open = NO_ID};
     pk_skip_to_json(reading->source);
     bool ok = pk_json_walk(reading->source, &walk, &profile) && build_tree(&profile) &&
-              weigh_samples(&profile);
+              (profile.sample_count ? weigh_samples(&profile) : weigh_nodes(&profile));
     pk_node_tree_free(&profile.tree);
     free(profile.sites.items);
     free(profile.links.items);

@@ -8,8 +8,7 @@ struct decimal pk_expect_decimal(struct source *source, struct span text)
 {
     struct decimal number = {0};
     if (!span_to_integer(text, &number.digits) && pk_decimal_parse(text, &number) != DECIMAL_OK)
-        pk_source_fail(source, "'%.*s' is no number, or too large", (int)MIN(text.length, 60),
-                       text.text);
+        pk_source_fail(source, "'%.*s' is no number, or too large", quoted_length(text), text.text);
     return number;
 }
 
@@ -17,8 +16,7 @@ int64_t pk_expect_integer(struct source *source, struct span text)
 {
     struct decimal number = pk_expect_decimal(source, text);
     if (number.decimals)
-        pk_source_fail(source, "'%.*s' should be a whole number", (int)MIN(text.length, 60),
-                       text.text);
+        pk_source_fail(source, "'%.*s' should be a whole number", quoted_length(text), text.text);
     return number.digits;
 }
 
@@ -47,6 +45,17 @@ void pk_outline_add_column(struct outline *outline, struct span name, struct spa
         pk_part_fail_memory(part);
 }
 
+/* pyinstrument gives a function's own time a frame below it. */
+static void fold_self_frames(const profkit_part *part, uint32_t *frames, size_t count)
+{
+    uint32_t name = pk_string_find(&part->profile->strings, "[self]", strlen("[self]"));
+    for (size_t i = 0; name != NO_ID && i < count; i++) {
+        struct pair link = part->stacks.pairs.items[frames[i]];
+        if (link.from != NO_ID && part->profile->functions.items[link.to].name == name)
+            frames[i] = link.from;
+    }
+}
+
 static bool deliver(const struct outline *outline)
 {
     struct source *source = outline->reading->source;
@@ -58,6 +67,7 @@ static bool deliver(const struct outline *outline)
     uint32_t *frames = pk_stack_tree_graft(&part->stacks, &outline->tree, outline->functions.items);
     if (!frames)
         return pk_source_fail_memory(source);
+    fold_self_frames(part, frames, outline->tree.pairs.count);
     for (size_t i = 0; i < outline->weights.count && !source->failed; i++) {
         struct weight weight = outline->weights.items[i];
         if (weight.column >= outline->columns.count) {

@@ -4,11 +4,13 @@
 #include "formats/json/outline.h"
 
 enum place {
-    SHARED = JSON_TOP + 1,
+    EXPORTER = JSON_TOP + 1,
+    SHARED,
     FRAMES,
     FRAME,
     NAME,
     FILE_NAME,
+    LINE,
     PROFILES,
     PROFILE,
     UNIT,
@@ -28,18 +30,20 @@ enum place {
 static const struct json_rule rules[] = {
     {SAMPLE, NULL, INDEX},
     {EVENT, "type", TYPE},            {EVENT, "frame", EVENT_FRAME}, {EVENT, "at", TIME},
-    {FRAME, "name", NAME},            {FRAME, "file", FILE_NAME},
+    {FRAME, "name", NAME},            {FRAME, "file", FILE_NAME},    {FRAME, "line", LINE},
     {JSON_TOP, "shared", SHARED},     {SHARED, "frames", FRAMES},    {FRAMES, NULL, FRAME},
     {JSON_TOP, "profiles", PROFILES}, {PROFILES, NULL, PROFILE},     {PROFILE, "unit", UNIT},
     {PROFILE, "samples", SAMPLES},    {SAMPLES, NULL, SAMPLE},
     {PROFILE, "weights", WEIGHTS},    {WEIGHTS, NULL, WEIGHT},
-    {PROFILE, "events", EVENTS},      {EVENTS, NULL, EVENT},
+    {PROFILE, "events", EVENTS},      {EVENTS, NULL, EVENT},         {JSON_TOP, "exporter", EXPORTER},
 };
 // clang-format on
 
 struct speedscope {
     struct outline outline;
     bool has_profiles;
+    bool
+        has_first_lines; /* most samplers give the line that was being executed, which is dropped */
     /* Of the profile that is being read. */
     uint32_t unit;
     size_t samples, weights; /* the ends of each among the outline's weights */
@@ -142,7 +146,6 @@ static void on_close(void *context, unsigned place)
         end_profile(scope);
 }
 
-/* A frame's line is left out, because samplers give the one that was being executed. */
 static void on_value(void *context, unsigned place, struct span text)
 {
     struct speedscope *scope = context;
@@ -163,6 +166,11 @@ static void on_value(void *context, unsigned place, struct span text)
         scope->outline.function.name = pk_part_string(part, text);
     } else if (place == FILE_NAME) {
         scope->outline.function.file = pk_part_string(part, text);
+    } else if (place == EXPORTER) {
+        scope->has_first_lines = span_is(text, "pyinstrument") || span_is(text, "profkit");
+    } else if (place == LINE && scope->has_first_lines) {
+        int64_t line = pk_expect_integer(source, text);
+        scope->outline.function.line = line > 0 && line <= INT32_MAX ? (int32_t)line : 0;
     } else if (place == UNIT) {
         scope->unit = pk_part_string(part, text);
     }

@@ -39,6 +39,8 @@ bool pk_pprof_recognise(struct source *source)
             return false;
         has_type |= field.number == PROFILE_SAMPLE_TYPE && field.bytes.length <= 24 &&
                     span_starts_with(field.bytes, "\x08");
+        /* Some writers start with their samples. */
+        has_type |= field.number == PROFILE_SAMPLE && count + 1 == FIELDS_TO_RECOGNISE;
         has_type |= field.number == PROFILE_STRING && !field.bytes.length && count;
     }
     return has_type;

@@ -12,11 +12,6 @@ struct summary {
     bool done;
 };
 
-static int64_t saturating_sum(int64_t left, int64_t right)
-{
-    return value_add(&left, right) ? left : INT64_MAX;
-}
-
 static bool find_cycles(const struct draft *draft, struct summary *summaries, size_t count)
 {
     struct pair *arcs = allocate(draft->arcs.count, sizeof *arcs);

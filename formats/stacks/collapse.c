@@ -1,13 +1,8 @@
 /* Folded stacks, as from stackcollapse, py-spy and async-profiler: "main;solve;flux 12". */
-#include "base/scan.h"
-#include "formats/format.h"
 #include "formats/stacks/folded_line.h"
 #include "formats/stacks/frame.h"
 #include "formats/stacks/path.h"
-
-enum {
-    QUOTED_BYTES = 60
-};
+#include "formats/text/lines.h"
 
 /* A line above the first stack that may be a program's own output. */
 struct doubt {
@@ -70,8 +65,7 @@ static void read_line(struct folder *folder, struct span text, bool terminated)
                        source->line);
     else if (line.kind == LINE_DAMAGED)
         pk_source_fail(source, "line %zu: a stack must end in a weight like 12 or 0.5, not '%.*s'",
-                       source->line, (int)MIN(line.last_word.length, QUOTED_BYTES),
-                       line.last_word.text);
+                       source->line, quoted_length(line.last_word), line.last_word.text);
     else if (line.kind == LINE_CHATTER && folder->weighed && !folder->skipped++)
         folder->first_skipped = source->line;
 }

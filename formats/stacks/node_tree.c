@@ -28,20 +28,23 @@ struct tree_node *pk_node_tree_find(struct node_tree *tree, struct source *sourc
 bool pk_node_tree_place(struct node_tree *tree, const struct reading *reading)
 {
     struct source *source = reading->source;
+    struct tree_node *nodes = tree->nodes.items;
+    if (!nodes)
+        return true;
     uint32_t *path = allocate(tree->nodes.count, sizeof *path);
     if (!path)
         return pk_source_fail_memory(source);
     for (size_t id = 0; id < tree->nodes.count && !source->failed; id++) {
         size_t length = 0;
-        struct tree_node *above = &tree->nodes.items[id];
+        struct tree_node *above = &nodes[id];
         for (; above && !above->depth && length < tree->nodes.count; length++) {
-            path[length] = (uint32_t)(above - tree->nodes.items);
+            path[length] = (uint32_t)(above - nodes);
             above = above->parent < 0 ? NULL : pk_node_tree_find(tree, source, above->parent);
         }
         if (above && !above->depth)
             pk_source_fail(source, "node %" PRId64 " is its own ancestor", above->number);
         while (length-- && !source->failed) {
-            struct tree_node *node = &tree->nodes.items[path[length]];
+            struct tree_node *node = &nodes[path[length]];
             node->depth = above ? above->depth + 1 : 1;
             node->frame = above ? above->frame : NO_ID;
             if (node->function != NO_ID)

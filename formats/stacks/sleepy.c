@@ -23,6 +23,7 @@ struct sleepy {
     struct spellings symbols;
     struct chain chain;
     struct scaled_metric metric;
+    uint32_t frame; /* that awaits its seconds */
 };
 
 /* 'sym1 "module" "function" "file" 12'. The file and line are those of one address. */
@@ -37,22 +38,48 @@ static bool read_symbol(struct sleepy *sleepy, struct span line)
     return line.length;
 }
 
-/* "0.25 sym3 sym2 sym1": seconds, then frames from the innermost. */
-static bool read_stack(struct sleepy *sleepy, struct span line)
+static bool read_frames(struct sleepy *sleepy, struct span line)
 {
     profkit_part *part = sleepy->reading->part;
-    struct decimal seconds;
-    if (pk_decimal_parse(take_word(&line), &seconds) != DECIMAL_OK)
-        return false;
     for (struct span id; (id = take_word(&line)).length;) {
         uint32_t *function = pk_spelling(&sleepy->symbols, part, id);
         if (function && *function == NO_ID)
             return part->status != PROFKIT_OK;
         chain_add(&sleepy->chain, part, function ? *function : NO_ID);
     }
-    uint32_t frame = pk_chain_end(&sleepy->chain, part, &part->stacks, INNERMOST_FIRST);
-    pk_weigh(part, sleepy->metric.id, frame, pk_scale_value(part, sleepy->metric, seconds),
+    sleepy->frame = pk_chain_end(&sleepy->chain, part, &part->stacks, INNERMOST_FIRST);
+    return true;
+}
+
+static bool read_seconds(struct sleepy *sleepy, struct span word)
+{
+    profkit_part *part = sleepy->reading->part;
+    struct decimal seconds;
+    if (pk_decimal_parse(word, &seconds) != DECIMAL_OK)
+        return false;
+    pk_weigh(part, sleepy->metric.id, sleepy->frame, pk_scale_value(part, sleepy->metric, seconds),
              PROFKIT_UNKNOWN);
+    sleepy->frame = NO_ID;
+    return true;
+}
+
+/*
+ * "0.25 sym3 sym2 sym1": seconds, then frames from the innermost. Later versions have a line
+ * " 0x30 0x20" of frames, and then one " 7 0.25 8 0.5" of threads and their seconds.
+ */
+static bool read_stack(struct sleepy *sleepy, struct span line)
+{
+    if (!is_blank(*line.text)) {
+        struct span seconds = take_word(&line);
+        return read_frames(sleepy, line) && read_seconds(sleepy, seconds);
+    }
+    if (span_has(line, 'x') || span_is(line, " 0"))
+        return read_frames(sleepy, line);
+    for (uint32_t frame = sleepy->frame; take_word(&line).length;) {
+        sleepy->frame = frame;
+        if (!read_seconds(sleepy, take_word(&line)))
+            return false;
+    }
     return true;
 }
 
@@ -100,7 +127,7 @@ bool pk_sleepy_read(const struct reading *reading)
         return false;
     char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", source->descriptor);
-    struct sleepy sleepy = {.reading = reading, .zip = unzOpen64(path)};
+    struct sleepy sleepy = {.reading = reading, .zip = unzOpen64(path), .frame = NO_ID};
     if (!sleepy.zip)
         return pk_source_fail(source, "offset 0: the zip file is cut short or damaged");
     sleepy.metric = pk_declare_metric(reading->part, span_of("time"), span_of("s"));

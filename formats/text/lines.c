@@ -2,7 +2,6 @@
 
 enum {
     LINES_TO_RECOGNISE = 1000,
-    QUOTED_BYTES = 60,
 };
 
 bool pk_has_line(const struct source *source, line_test *test)
@@ -56,7 +55,7 @@ bool pk_fail_line(struct source *source, struct span line, const char *expected)
 {
     line = span_trim(line);
     return pk_source_fail(source, "line %zu: expected %s, not '%.*s'", source->line, expected,
-                          (int)MIN(line.length, QUOTED_BYTES), line.text);
+                          quoted_length(line), line.text);
 }
 
 bool pk_fail_cut(const struct reading *reading, const char *missing)

@@ -24,6 +24,12 @@ static inline bool next_line(const struct reading *reading, struct span *line)
            pk_source_line(reading->source, line, &terminated);
 }
 
+/* How much of a text a message quotes, for "%.*s". */
+static inline int quoted_length(struct span text)
+{
+    return (int)MIN(text.length, 60);
+}
+
 /* Each is always false. */
 bool pk_fail_line(struct source *source, struct span line, const char *expected);
 bool pk_fail_cut(const struct reading *reading, const char *missing);

@@ -132,6 +132,17 @@ static void write_header(struct text *out, const profkit_graph *graph)
     text_add(out, "\n");
 }
 
+static void write_rest(struct text *out, const profkit_graph *graph)
+{
+    bool has_rest = false;
+    for (size_t layer = 0; layer < layer_count(graph); layer++)
+        has_rest |= outside_the_focus(layer_of(graph, layer)) > 0;
+    text_add(out, has_rest ? "\nob=???\nfl=???\nfn=" OUTSIDE_THE_FOCUS "\n0" : "");
+    for (size_t layer = 0; has_rest && layer < layer_count(graph); layer++)
+        write_count(out, " ", outside_the_focus(layer_of(graph, layer)));
+    text_add(out, has_rest ? "\n" : "");
+}
+
 static bool write_file(struct writer *writer, FILE *stream)
 {
     const profkit_graph *graph = writer->graph;
@@ -142,6 +153,7 @@ static bool write_file(struct writer *writer, FILE *stream)
         write_node(writer, node);
         text_spill(&writer->out, stream, SPILL_BYTES);
     }
+    write_rest(&writer->out, graph);
     text_add(&writer->out, "\ntotals:");
     for (size_t layer = 0; layer < layer_count(graph); layer++)
         write_count(&writer->out, " ", graph_total(layer_of(graph, layer)));
@@ -155,7 +167,7 @@ bool pk_export_callgrind(const profkit_graph *graph, FILE *stream, profkit_error
     const profkit_graph *layers[MAX_FILE_METRICS] = {graph};
     size_t count = 1;
     bool ok = true;
-    for (size_t i = 1; ok && i < graph->metrics.count && count < COUNT_OF(layers); i++) {
+    for (size_t i = 1; ok && i < graph->metrics.count && count < MAX_FILE_METRICS; i++) {
         if (graph->metrics.items[i].is_gauge)
             continue;
         layers[count] = profkit_graph_new(graph->profile, graph->metrics.items[i].name, error);

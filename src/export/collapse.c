@@ -25,8 +25,9 @@ bool pk_export_collapse(const profkit_graph *graph, FILE *stream, profkit_error 
     ARRAY(size_t) ends = {0}; /* by depth: where the frame ends in the line */
     bool ok = pk_stack_list_start(&list, graph, "collapse", error);
     while (ok && pk_stack_list_next(&list)) {
-        size_t depth = ends.count = list.path.count - 1;
-        line.bytes.count = depth ? ends.items[depth - 1] : 0;
+        size_t depth = list.path.count - 1;
+        ends.count = MIN(ends.count, depth);
+        line.bytes.count = ends.count ? ends.items[ends.count - 1] : 0;
         text_add(&line, depth ? ";" : "");
         append_frame(&line, ranked_function(&list, list.path.items[depth].to));
         ok = (array_push(&ends, line.bytes.count) && !line.failed && !out.failed) ||

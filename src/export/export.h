@@ -13,6 +13,15 @@ exporter pk_export_pprof, pk_export_collapse, pk_export_speedscope;
 /* For formats that hold only integers: `unit` after the size of a step, as in "0.01count". */
 void pk_text_append_step(struct text *text, unsigned decimals, const char *unit);
 
+/* The cost that --focus left out, which a view counts in its total and does not show. */
+static inline int64_t outside_the_focus(const profkit_graph *graph)
+{
+    int64_t rest = graph_total(graph);
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        rest -= node_figures(graph, node)->self;
+    return rest;
+}
+
 /* Writes the text out and empties it, once it is long enough to be worth a call. */
 static inline void text_spill(struct text *text, FILE *stream, size_t least)
 {

@@ -14,7 +14,7 @@ struct writer {
     FILE *stream;
     z_stream zipper;
     struct stack_list list;
-    ARRAY(const struct measure *) measures;
+    ARRAY(uint32_t) measures;
     struct string_table strings;
     struct text out, item, inner;
 };
@@ -86,7 +86,7 @@ static void write_types(struct writer *writer, const profkit_graph *graph)
         const struct measure *measure = &profile->measures.items[order.ids[rank]];
         if (!pk_has_stacks(measure))
             continue;
-        writer->out.failed |= !array_push(&writer->measures, measure);
+        writer->out.failed |= !array_push(&writer->measures, order.ids[rank]);
         write_type(writer, profile_string(profile, measure->name),
                    profile_string(profile, measure->unit), measure->decimals);
     }
@@ -98,17 +98,18 @@ static void write_types(struct writer *writer, const profkit_graph *graph)
 
 static void write_sample(struct writer *writer)
 {
+    const struct measure *measures = writer->list.profile->measures.items;
     bool is_weighed = false;
     for (size_t i = 0; i < writer->measures.count; i++)
-        is_weighed |= pk_stack_list_value(&writer->list, writer->measures.items[i]) != 0;
+        is_weighed |= pk_stack_list_value(&writer->list, &measures[writer->measures.items[i]]) != 0;
     if (!is_weighed)
         return;
     for (size_t depth = writer->list.path.count; depth--;)
         put_varint(&writer->inner, writer->list.path.items[depth].to + 1);
     put_message(&writer->item, SAMPLE_LOCATION, &writer->inner);
     for (size_t i = 0; i < writer->measures.count; i++)
-        put_varint(&writer->inner,
-                   (uint64_t)pk_stack_list_value(&writer->list, writer->measures.items[i]));
+        put_varint(&writer->inner, (uint64_t)pk_stack_list_value(
+                                       &writer->list, &measures[writer->measures.items[i]]));
     put_message(&writer->item, SAMPLE_VALUE, &writer->inner);
     put_message(&writer->out, PROFILE_SAMPLE, &writer->item);
 }

@@ -58,6 +58,13 @@ static profkit_profile *as_dump(const profkit_graph *graph, profkit_error *error
         profkit_figures figures = convert(edge->figures, edge_weight(graph, edge), factor);
         profkit_part_add_arc(part, metric, keys[edge->caller], keys[edge->callee], &figures);
     }
+    const int64_t rest = outside_the_focus(graph);
+    if (ok && rest) {
+        profkit_figures figures = convert((profkit_figures){.self = rest}, rest, factor);
+        profkit_part_add_function(
+            part, metric, key_of(part, &(profkit_function){OUTSIDE_THE_FOCUS, "", .module = ""}),
+            &figures);
+    }
     if (ok)
         part->origins = ORIGIN_PSTATS | ORIGIN_TIMED_ARCS;
     ok = ok && profkit_part_commit(part, "the pstats dump", error);

@@ -74,8 +74,7 @@ bool pk_stack_list_next(struct stack_list *list)
 int64_t pk_stack_list_value(const struct stack_list *list, const struct measure *measure)
 {
     struct pair last = list->path.items[list->path.count - 1];
-    if (!measure ||
-        (list->path.count == 1 && !strcmp(ranked_function(list, last.to).name, OUTSIDE_THE_FOCUS)))
+    if (!measure)
         return 0;
     return last.from != NO_ID ? stack_weight(&measure->stacks, last.from).value
                               : measure_cost(measure, list->functions.ids[last.to])->figures.self;

@@ -24,6 +24,11 @@ static inline bool value_add(int64_t *sum, int64_t value)
     return value_accumulate(sum, value) >= 0;
 }
 
+static inline int64_t saturating_sum(int64_t left, int64_t right)
+{
+    return value_add(&left, right) ? left : INT64_MAX;
+}
+
 static inline bool value_scale(int64_t *value, int64_t factor)
 {
     return *value == PROFKIT_UNKNOWN || !__builtin_mul_overflow(*value, factor, value);

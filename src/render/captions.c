@@ -86,7 +86,7 @@ static void add_self(struct text *text, const profkit_graph *graph, const profki
         text_add(text, ")");
     }
     if (value) {
-        text_add(text, percent ? "  " : "(");
+        text_add(text, percent ? "  " : is_estimate(graph, figures, false) ? "(~" : "(");
         add_value(text, graph->metrics.items, figures->self, options->time_format);
         text_add(text, percent ? "" : ")");
     }

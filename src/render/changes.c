@@ -74,7 +74,7 @@ void pk_caption_node_change(struct text *text, const profkit_graph *graph, size_
     add_outcome(text, graph, node, total);
     text_add(text, pk_is_change_estimated(graph, node, true) ? "\n~" : "\n");
     add_both(text, graph, total);
-    text_add(text, "\n(");
+    text_add(text, pk_is_change_estimated(graph, node, false) ? "\n(~" : "\n(");
     add_both(text, graph, profkit_graph_change(graph, node, false));
     text_add(text, ")\n");
     double before = pk_side_calls(graph, BEFORE, node), after = pk_side_calls(graph, AFTER, node);

@@ -92,12 +92,6 @@ uint32_t pk_python_function(profkit_part *part, struct span frame)
     return function_of(part, function, &name);
 }
 
-static struct span file_name(struct span path)
-{
-    const char *slash = memrchr(path.text, '/', path.length);
-    return slash ? span_between(slash + 1, span_end(path)) : path;
-}
-
 uint32_t pk_native_function(profkit_part *part, struct span symbol, struct span path)
 {
     struct text whole = {0}, name = {0};
@@ -106,8 +100,8 @@ uint32_t pk_native_function(profkit_part *part, struct span symbol, struct span 
     pk_text_append(&name, symbol.text, symbol.length);
     name.failed |= whole.failed;
     text_free(&whole);
-    return function_of(part, (struct function){.module = pk_part_string(part, file_name(path))},
-                       &name);
+    return function_of(
+        part, (struct function){.module = pk_part_string(part, span_base_name(path))}, &name);
 }
 
 /* The runtime is often linked statically, and nvcc puts a stub between it and each launch. */
@@ -117,7 +111,7 @@ bool pk_is_cuda_frame(struct span symbol, struct span path)
                                             "libToolsInjection"};
     static const char *const prefixes[] = {"__cuda", "libcudart_static_", "cudart::", "_ZN6cudart"};
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
-        if (span_starts_with(file_name(path), libraries[i]) ||
+        if (span_starts_with(span_base_name(path), libraries[i]) ||
             span_starts_with(symbol, prefixes[i]))
             return true;
     return span_find(symbol, "__device_stub_") || span_find(symbol, "cudaLaunch") ||

@@ -113,7 +113,7 @@ def test_folded_stacks_go_to_standard_output():
     folded = DATA / "formats/tide.folded"
     lines = sorted(folded.read_bytes().splitlines())
     assert run("profcat", "-T", "collapse", folded).stdout.splitlines() == lines
-    focused = run("profcat", "-T", "collapse", "--focus", "write", folded).stdout
+    focused = run("profcat", "-T", "collapse", "--relative", "--focus", "write", folded).stdout
     assert focused.splitlines() == [line for line in lines if b"write" in line]
 
 
@@ -146,3 +146,9 @@ def test_only_the_merged_format_is_added_to():
     assert Path("out.pprof").read_bytes() == before
     run("profcat", "-T", "pprof", "--keep-parts", TIDE, "new", status=2)
     assert "speedscope" in run("profcat", "-T", "svg", TIDE, "new", status=2).stderr
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_shares_stay_shares_of_the_whole_under_a_focus(name):
+    run("profcat", "-T", name, "--focus", "write", TIDE, "out")
+    assert (View("out").total, View("out")["write"]["total"]) == (10**9, 25 * 10**7)

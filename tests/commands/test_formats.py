@@ -309,7 +309,7 @@ def test_the_example_of_callgrinds_manual(name):
     assert view.column("total") == {"main": 820, "func1": 400, "func2": 700}
 
 
-@pytest.mark.parametrize("options", [[], ["-b"], ["-b", "-q"], ["-b", "-p"]], ids=str)
+@pytest.mark.parametrize("options", [[], ["-b"], ["-b", "-q"], ["-b", "-p"], ["-p"]], ids=str)
 def test_a_real_gprof_run(options):
     compile_program("-pg")
     output_of("./p")
@@ -352,7 +352,7 @@ def test_cpuprofile_times_are_those_between_samples(name):
 @pytest.mark.skipif(not shutil.which("node"), reason="no Node.js")
 def test_a_real_node_run_keeps_minified_namesakes_apart():
     loop = "function e(){let s=0;for(const t=Date.now();Date.now()-t<40;)s++;return s}"
-    Path("m.js").write_text(f"const a={loop},b={loop};a();b();")
+    Path("m.js").write_text(f"{';' * 200}const a={loop},b={loop};a();b();")
     output_of("node", "--no-opt", "--cpu-prof", "--cpu-prof-name=out", "m.js")
     view = View("out")
     assert len([f for f in view.functions if f["name"].startswith("e@")]) == 2
@@ -384,6 +384,7 @@ NODES = '{"nodes": [{"id": 1, "callFrame": {"functionName": "a"}, "children": [%
         ("events: Ir\nfn=(7)\n", "line 2: expected the number of a name"),
         ("events: Ir\nfn=a\n1 2 3\n", "line 3: expected positions"),
         ("events: Ir Ir\nfn=a\n1 2 3\n", "two events have one name"),
+        ("samples  %   samples  %   symbol name\n1 2.0 3 4.0 f\n", "several events"),
         ("JAVA PROFILE 1.0.2\0\0\0\0", "binary format"),
     ],
 )
@@ -395,3 +396,47 @@ def test_another_zip_file_is_refused():
     with zipfile.ZipFile("other.zip", "w") as archive:
         archive.writestr("notes.txt", "hello")
     assert "has no Symbols.txt" in run("proftop", "other.zip", status=1).stderr
+
+
+def test_pyinstruments_self_frames_and_lines():
+    frames = [{"name": "init", "file": "a.py", "line": line} for line in (3, 9)]
+    profile = {"unit": "seconds", "samples": [[0, 2], [0, 1]], "weights": [3, 1]}
+    file = {"exporter": "pyinstrument", "profiles": [profile]}
+    view = view_of(json.dumps(file | {"shared": {"frames": [*frames, {"name": "[self]"}]}}))
+    assert {f["line"]: f["self"] for f in view.functions} == {3: 3 * 10**9, 9: 10**9}
+
+
+def test_a_heap_profile_of_v8():
+    child = {"callFrame": {"functionName": "grow"}, "selfSize": 64, "id": 2, "children": []}
+    head = {"callFrame": {"functionName": "(root)"}, "selfSize": 0, "id": 1, "children": [child]}
+    view = view_of(json.dumps({"head": head, "samples": [{"size": 64, "nodeId": 2}]}))
+    assert (view.json["metric"]["unit"], view.column("self")) == ("bytes", {"grow": 64})
+
+
+def test_yappi_names_its_functions_before_their_costs():
+    view = view_of(
+        "events: Ticks\nfl=(1) a.py\nfl=(2) b.py\nfn=(1) main\nfn=(2) work\n"
+        "fl=(1)\nfn=(1)\n1 5\ncfl=(2)\ncfn=(2)\ncalls=1 0\n0 95\nfl=(2)\nfn=(2)\n1 95\n"
+    )
+    assert [(f["name"], f["file"]) for f in view.functions] == [("work", "b.py"), ("main", "a.py")]
+
+
+@pytest.mark.parametrize(
+    ("header", "total"), [("events: ns", 7), ("creator: xdebug 2.9.8\nevents: Time Memory", 7000)]
+)
+def test_callgrind_times_that_name_no_unit(header, total):
+    view = view_of(f"{header}\nfn=f\n1 7\n")
+    assert (view.json["metric"]["unit"], view.total) == ("ns", total)
+    assert ("cut short" in view.stderr) == ("xdebug" in header)
+
+
+def test_very_sleepy_with_threads():
+    with zipfile.ZipFile("in", "w") as archive:
+        archive.writestr("Symbols.txt", '0x10 "app" "main" "a.c" 1\n0x20 "app" "work" "a.c" 2\n')
+        archive.writestr("Callstacks.txt", " 0x20 0x10\n 1234 0.5 99 0.25\n 0x10\n 99 1\n")
+    assert View("in").column("self") == {"main": 10**9, "work": 75 * 10**7}
+
+
+def test_pprof_with_its_samples_first():
+    sample = b"\x12\x06\x08\x01\x10\x01\x10\x0a"
+    assert View(input=sample * 300 + (FORMATS / "tide.pprof").read_bytes()).total == 4 * 10**9

@@ -153,3 +153,9 @@ def test_what_the_fuzzers_found(path):
     name, status, *_ = path.name.split(".")
     for command in ["proftop", "prof2dot"]:
         run(command, "-f", name, path, status=int(status))
+
+
+def test_costs_that_are_left_out_cannot_pose_as_a_huge_file():
+    events = " ".join(f"e{i}" for i in range(256))
+    functions = "".join(f"fn={i}\n1\n" for i in range(100_000))
+    assert "more costs than bytes" in refusal(f"events: {events}\n{functions}".encode())

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, Picture, needs_gprof2dot, output_of, run, write_dump
+from support import DATA, ROOT, Picture, needs_gprof2dot, output_of, run, write_dump
 
 MAIN, SOLVE, FLUX, TINY = (
     ("/app/tide.py", line, name) for line, name in enumerate(["main", "solve", "flux", "tiny"], 1)
@@ -221,3 +221,8 @@ def test_a_tangled_graph_keeps_every_edge_and_draws_them_straight():
     picture = Picture(input="".join(f"{a};{b} 1\n" for a, b in pairs).encode())
     assert set(picture.edges) == pairs
     assert "splines=line" in picture.dot
+
+
+def test_an_estimated_self_value_is_marked():
+    options = ["--hide", "flux", "--node-label", "self-time", DATA / "formats/tide.gprof"]
+    assert Picture(*options).label("solve")[1].startswith("(~650")

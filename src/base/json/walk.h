@@ -11,7 +11,7 @@ enum {
 
 /* Within a place, a key leads to another. A NULL key stands for the items of a list. */
 struct json_rule {
-    unsigned within;
+    size_t within;
     const char *key;
     unsigned place;
 };
