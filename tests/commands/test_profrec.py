@@ -136,3 +136,8 @@ def test_the_exit_status_is_passed_on_where_children_were_ignored():
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 
     run("profrec", "sh", "-c", "exit 7", status=7, preexec_fn=ignore_children)
+
+
+def test_a_thread_that_leaves_ranges_open_does_not_harm_the_next():
+    record("leaks", 5)
+    assert View("gpu.part")["worker"]["total"] == 5

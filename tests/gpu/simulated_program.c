@@ -50,6 +50,24 @@ static void threads(void)
         pthread_join(workers[i], NULL);
 }
 
+static void *leak(void *argument)
+{
+    for (int i = 0; i < 2000; i++)
+        nvtxRangePushA("leaked");
+    return argument;
+}
+
+/* The second thread takes over what the recorder kept for the first. */
+static void leaks(void)
+{
+    void *(*const bodies[])(void *) = {leak, work};
+    for (size_t i = 0; i < 2; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, bodies[i], NULL);
+        pthread_join(thread, NULL);
+    }
+}
+
 /* Ranges of different domains, and started ones, need not nest. */
 static void ranges(void)
 {
@@ -153,7 +171,7 @@ int main(int argc, char **argv)
         {"launches", launches}, {"forks", forks},
         {"loses", loses},       {"second", second},
         {"quits", quits},       {"idle", cudaDeviceSynchronize},
-        {"regions", regions},
+        {"regions", regions},   {"leaks", leaks},
     };
     count = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
     for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++)

@@ -151,7 +151,8 @@ bool pk_take_share(struct span *text, int64_t *share)
     return true;
 }
 
-const char *pk_find_symbol_mark(struct span text)
+/* Where the "[.] " or "[k] " before a symbol is, or NULL. */
+static const char *find_symbol_mark(struct span text)
 {
     for (const char *at; text.length > 3 && (at = memchr(text.text, '[', text.length - 3));) {
         if (at[2] == ']' && at[3] == ' ' && span_has(span_of(".kguH"), at[1]))
@@ -200,7 +201,7 @@ bool pk_columns_from_row(struct columns *columns, struct span line)
     int64_t value;
     while (take_while(&line, is_blank), pk_take_share(&line, &value))
         shares++;
-    const char *mark = shares ? pk_find_symbol_mark(line) : NULL;
+    const char *mark = shares ? find_symbol_mark(line) : NULL;
     if (!mark)
         return false;
     for (struct span rest = line; span_to_integer(take_word(&rest), &value); line = rest)
@@ -242,7 +243,7 @@ static bool take_padded(struct span *line, struct column column, bool is_first, 
     const char *limit = line->text + MIN(column.width, line->length);
     struct span rest = *line;
     take_while(&rest, is_blank);
-    const char *mark = column.kind == COLUMN_SYMBOL ? pk_find_symbol_mark(rest) : NULL;
+    const char *mark = column.kind == COLUMN_SYMBOL ? find_symbol_mark(rest) : NULL;
     const char *from = mark                            ? mark
                        : column.kind == COLUMN_LIBRARY ? rest.text
                                                        : MAX(rest.text, limit);
@@ -259,7 +260,7 @@ static bool take_padded(struct span *line, struct column column, bool is_first, 
 
 static bool store(struct cells *cells, enum column_kind kind, struct span cell)
 {
-    const char *mark = pk_find_symbol_mark(cell);
+    const char *mark = find_symbol_mark(cell);
     if (kind == COLUMN_THREAD)
         return parse_thread(cell, &cells->thread);
     if (kind == COLUMN_COMMAND)

@@ -62,7 +62,5 @@ bool pk_parse_row(const struct columns *columns, struct span line, size_t level,
 
 /* Takes "12.34%", or the same with a decimal comma. */
 bool pk_take_share(struct span *text, int64_t *share);
-/* Where the "[.] " or "[k] " before a symbol is, or NULL. */
-const char *pk_find_symbol_mark(struct span text);
 
 #endif
