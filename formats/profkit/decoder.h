@@ -33,11 +33,12 @@ static inline bool require_memory(struct decoder *decoder, bool allocated)
 
 static inline uint64_t read_varint(struct decoder *decoder)
 {
-    struct span rest = span_between((const char *)decoder->at, (const char *)decoder->end);
+    const size_t left = (size_t)(decoder->end - decoder->at);
+    struct span rest = {(const char *)decoder->at, left};
     uint64_t value;
     if (!take_varint(&rest, &value))
         return require(decoder, false);
-    decoder->at = (const uint8_t *)rest.text;
+    decoder->at += left - rest.length;
     return value;
 }
 

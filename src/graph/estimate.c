@@ -39,7 +39,7 @@ static bool gather(struct estimate *estimate)
     const struct draft *draft = estimate->draft;
     for (size_t i = 0; i < draft->functions.count; i++) {
         uint32_t id = member_of(estimate, draft->functions.items[i].function);
-        if (id == NO_ID)
+        if (id >= estimate->members.count)
             return false;
         if (!figures_add(&estimate->members.items[id].figures, &draft->functions.items[i].figures))
             pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
@@ -106,11 +106,6 @@ static bool leads_on(const struct estimate *estimate, uint32_t arc)
     return members[estimate->ends[arc].from].rank < members[estimate->ends[arc].to].rank;
 }
 
-static int64_t sum_or_most(int64_t sum, int64_t value)
-{
-    return value > INT64_MAX - sum ? INT64_MAX : sum + value;
-}
-
 enum which_arcs {
     ARCS_OUT_OF_ITS_CYCLE,
     ARCS_WITH_TOTALS,
@@ -127,7 +122,7 @@ static profkit_figures add_callees(const struct estimate *estimate, uint32_t id,
         bool is_inner = estimate->components[callee] == estimate->components[id];
         if (callee == id || (is_inner && which == ARCS_OUT_OF_ITS_CYCLE))
             continue;
-        sum.total = sum_or_most(sum.total, MAX(figures->total, 0));
+        sum.total = saturating_sum(sum.total, MAX(figures->total, 0));
         sum.estimated |= figures->estimated || is_inner;
     }
     return sum;
@@ -145,7 +140,7 @@ static void share_out(struct estimate *estimate, uint32_t id)
         if (leads_on(estimate, *arc) && figures->total != PROFKIT_UNKNOWN) {
             rest = MAX(rest - figures->total, 0);
         } else if (leads_on(estimate, *arc)) {
-            calls = sum_or_most(calls, MAX(figures->calls, 0));
+            calls = saturating_sum(calls, MAX(figures->calls, 0));
             count++;
         }
     }
@@ -180,7 +175,7 @@ static void settle_component(struct estimate *estimate, const uint32_t *ids, siz
 {
     int64_t whole = count > 1 ? 0 : INT64_MAX;
     for (size_t i = 0; count > 1 && i < count; i++)
-        whole = sum_or_most(whole, add_callees(estimate, ids[i], ARCS_OUT_OF_ITS_CYCLE).total);
+        whole = saturating_sum(whole, add_callees(estimate, ids[i], ARCS_OUT_OF_ITS_CYCLE).total);
     for (size_t i = count; i--;) {
         profkit_figures *figures = &estimate->members.items[ids[i]].figures;
         if (figures->total == PROFKIT_UNKNOWN) {
@@ -225,12 +220,15 @@ static bool estimate_draft(struct estimate *estimate)
         part->tallies.items[estimate->members.items[id].function].key = 0;
     if (!ok)
         return false;
-    if (part->status != PROFKIT_OK)
+    if (part->status != PROFKIT_OK || !estimate->members.items)
         return true;
     const size_t count = estimate->members.count, arcs = draft->arcs.count;
-    if (pk_adjacency_build(&estimate->outgoing, estimate->ends, arcs, count, OUTGOING) &&
-        pk_adjacency_build(&estimate->incoming, estimate->ends, arcs, count, INCOMING))
-        estimate->components = pk_components(estimate->ends, &estimate->outgoing, count);
+    struct adjacency outgoing = {0}, incoming = {0};
+    if (pk_adjacency_build(&outgoing, estimate->ends, arcs, count, OUTGOING) &&
+        pk_adjacency_build(&incoming, estimate->ends, arcs, count, INCOMING))
+        estimate->components = pk_components(estimate->ends, &outgoing, count);
+    estimate->outgoing = outgoing;
+    estimate->incoming = incoming;
     estimate->order = pk_no_ids(count);
     if (!estimate->components || !estimate->order || !propagate(estimate) ||
         !array_reserve(&draft->functions, count))
