@@ -33,6 +33,7 @@
     <elf-symbol name="profkit_load" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
     <elf-symbol name="profkit_output_commit" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
     <elf-symbol name="profkit_output_discard" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
+    <elf-symbol name="profkit_output_hidden_path" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
     <elf-symbol name="profkit_output_open" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
     <elf-symbol name="profkit_output_stream" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
     <elf-symbol name="profkit_part_add_arc" version="PROFKIT_0" is-default-version="yes" type="func-type" binding="global-binding" visibility="default-visibility" is-defined="yes" />
@@ -104,6 +105,7 @@
     <array-type-def dimensions="1" type-id="a84c031d" size-in-bits="16384" id="41bf80f3">
       <subrange length="2048" type-id="f0981eeb" id="e5323efb" />
     </array-type-def>
+    <qualified-type-def type-id="c788c0e7" const="yes" id="43ca5717" />
     <pointer-type-def type-id="73425ba1" size-in-bits="64" id="4a1f50c5" />
     <qualified-type-def type-id="33680aa7" const="yes" id="4f61cd77" />
     <pointer-type-def type-id="f07b7694" size-in-bits="64" id="505bed1a" />
@@ -169,6 +171,7 @@
     <pointer-type-def type-id="d0fa5dde" size-in-bits="64" id="ee21e71c" />
     <qualified-type-def type-id="9da381c4" const="yes" id="f07b7694" />
     <pointer-type-def type-id="e986e167" size-in-bits="64" id="f46810ac" />
+    <pointer-type-def type-id="43ca5717" size-in-bits="64" id="f4875507" />
     <pointer-type-def type-id="e042cfc6" size-in-bits="64" id="f52d5084" />
     <pointer-type-def type-id="ad1b3996" size-in-bits="64" id="f8fdfe51" />
     <function-type size-in-bits="64" id="fda39aa9">
@@ -906,6 +909,10 @@
     <function-decl name="profkit_output_discard" mangled-name="profkit_output_discard" visibility="default" binding="global" size-in-bits="64" elf-symbol-id="profkit_output_discard@@PROFKIT_0">
       <parameter type-id="3fa92f0c" />
       <return type-id="48b5725f" />
+    </function-decl>
+    <function-decl name="profkit_output_hidden_path" mangled-name="profkit_output_hidden_path" visibility="default" binding="global" size-in-bits="64" elf-symbol-id="profkit_output_hidden_path@@PROFKIT_0">
+      <parameter type-id="f4875507" />
+      <return type-id="80f4b756" />
     </function-decl>
     <function-decl name="profkit_output_open" mangled-name="profkit_output_open" visibility="default" binding="global" size-in-bits="64" elf-symbol-id="profkit_output_open@@PROFKIT_0">
       <parameter type-id="80f4b756" />

@@ -5,17 +5,18 @@ import shutil
 import subprocess
 
 import pytest
-from support import BUILD, ROOT, plain_build_only
+from support import BUILD, ROOT, output_of, plain_build_only
 
 HAS_TOOLS = (
     shutil.which("node")
+    and int(output_of("node", "-p", "parseInt(process.versions.node)")) >= 20
     and shutil.which(os.environ.get("PROFKIT_CHROMIUM", "chromium"))
     and (ROOT / "node_modules" / "playwright-core").is_dir()
 )
 
 
 @plain_build_only
-@pytest.mark.skipif(not HAS_TOOLS, reason="needs Chromium, and scripts/install-npm")
+@pytest.mark.skipif(not HAS_TOOLS, reason="needs Chromium, Node.js 20 and scripts/install-npm")
 @pytest.mark.parametrize(
     "script", sorted((ROOT / "tests" / "page").glob("*.test.js")), ids=lambda path: path.name
 )
