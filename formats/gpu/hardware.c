@@ -14,7 +14,8 @@ uint32_t pk_hardware_metric(struct hardware *hardware, struct span name, struct 
 {
     uint32_t id = pk_string_intern(&hardware->names, name.text, name.length);
     struct hardware_metric metric = {pk_part_string(hardware->part, unit), traits, 0};
-    if (id >= hardware->metrics.count && (id == NO_ID || !array_push(&hardware->metrics, metric)))
+    if (id > hardware->metrics.count ||
+        (id == hardware->metrics.count && !array_push(&hardware->metrics, metric)))
         pk_part_fail_memory(hardware->part);
     else if (id >= MOST_METRICS)
         pk_part_fail(hardware->part, PROFKIT_ERROR_INPUT,

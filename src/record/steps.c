@@ -39,8 +39,9 @@ void pk_step_launch(struct steps *steps, uint32_t correlation, uint32_t context)
         *newer = (struct launches){0};
     }
     uint32_t id = pair_intern(&newer->correlations, (struct pair){correlation, 0});
-    if (id >= newer->list.count &&
-        (id == NO_ID || !array_push(&newer->list, (struct launch){steps->next - 1, context})))
+    if (id > newer->list.count ||
+        (id == newer->list.count &&
+         !array_push(&newer->list, (struct launch){steps->next - 1, context})))
         pk_part_fail_memory(steps->part);
 }
 

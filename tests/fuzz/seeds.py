@@ -14,7 +14,7 @@ TARGETS = {
     "axe": ["formats/*.axe"],
     "callgrind": ["formats/*.callgrind", "cases/*/*.cg"],
     "chrome": ["gpu/*.json"],
-    "collapse": ["formats/*.folded", "cases/collapse-*/in*", "pstats/*.collapse"],
+    "collapse": ["formats/*.folded", "cases/collapse-[!d]*/in*", "pstats/*.collapse"],
     "cpuprofile": ["formats/*.cpuprofile"],
     "cupti": ["gpu/cupti.txt"],
     "dtrace": ["formats/*.dtrace"],

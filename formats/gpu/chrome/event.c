@@ -143,8 +143,8 @@ static void add_flow_end(struct collector *collector, const struct event *event)
     uint64_t id = (uint64_t)number_or(event, FIELD_ID, 0);
     uint32_t flow =
         pair_intern(&collector->flow_ids, (struct pair){(uint32_t)id, event->texts[FIELD_PROCESS]});
-    if (flow >= collector->trace.handovers.count &&
-        (flow == NO_ID ||
+    if (flow > collector->trace.handovers.count ||
+        (flow == collector->trace.handovers.count &&
          !array_push(&collector->trace.handovers, (struct handover){0, 0, NO_ID, NO_ID, NO_ID}))) {
         collector->trace.contexts.out_of_memory = true;
         return;
