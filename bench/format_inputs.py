@@ -217,7 +217,7 @@ def pprof_files(count: int = 200) -> str:
     if not inputs.is_made(directory):
         lines = Path(inputs.folded_stacks()).read_bytes().splitlines(keepends=True)
         for index in range(count):
-            draw = b"".join(random.Random(index).sample(lines, 4300))
+            draw = b"".join(random.Random(index).sample(lines, 11_500))
             subprocess.run(["profcat", "-o", directory / f"{index}.pb.gz"], input=draw, check=True)
         (directory / "done").touch()
     return f"{directory}/*.pb.gz"

@@ -1,6 +1,7 @@
 """Starting MPI jobs on this machine."""
 
 import os
+import re
 import subprocess
 
 from support import BUILD
@@ -20,6 +21,7 @@ def launch(*words, status=0, stdin=b"", **environment):
         timeout=120,
         check=False,
     )
-    result.stderr = result.stderr.decode()
+    # Where there is no /sys, as in a chroot, each rank says so.
+    result.stderr = re.sub(r"\[hwloc/.*\n", "", result.stderr.decode())
     assert result.returncode == status, result.stderr
     return result
