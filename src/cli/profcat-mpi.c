@@ -31,6 +31,7 @@ static void leave(int status, void *unused)
 {
     (void)unused;
     fflush(stdout);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     if (!was_dismissed)
         pk_team_meet(&team, status);
     pk_team_leave(&team);
@@ -85,12 +86,24 @@ static void warn(const char *message)
     fprintf(stderr, "%s: warning: %s\n", program_invocation_short_name, message);
 }
 
+/* MPI's libraries print warnings on standard output, where they would spoil the result. */
+static void start(int *argc, char ***argv)
+{
+    int output = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &(int){0});
+    pk_team_join(&team);
+    fflush(stdout);
+    if (team.peers.rank == LEADER)
+        dup2(output, STDOUT_FILENO);
+    close(output);
+}
+
 int main(int argc, char **argv)
 {
     static struct merging merging = {.command = {.help = help, .loader = load}};
     struct command *command = &merging.command;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
-    pk_team_join(&team);
+    start(&argc, &argv);
     if (on_exit(leave, NULL))
         MPI_Abort(MPI_COMM_WORLD, EXIT_BAD_DATA);
     const bool leads = team.peers.rank == LEADER;

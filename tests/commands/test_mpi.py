@@ -85,6 +85,12 @@ def test_threads_of_perf_and_more_ranks_than_inputs():
     assert_as_profcat(4, "--by-thread", DATA / "perf" / "script.txt")
 
 
+def test_what_mpi_prints_stays_out_of_standard_output():
+    write_stacks()
+    chatty = launch("-n", 2, BUILD / "profcat-mpi", "rank*", "-o", "-", UCX_NO_SUCH_SETTING="1")
+    assert chatty.stdout == run("profcat", "rank*", "-o", "-").stdout
+
+
 def test_standard_input_and_output():
     write_stacks()
     assert_as_profcat(3, "rank*", "-", stdin=b"main;piped 7\n")
