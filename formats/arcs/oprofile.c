@@ -4,6 +4,7 @@
 
 struct layout {
     bool has_place, has_image, has_application;
+    struct spellings spellings;
 };
 
 static bool is_header(struct span line)
@@ -26,20 +27,28 @@ static struct span take_image(struct span *line)
     return span_base_name(image);
 }
 
-static uint32_t function_of(profkit_part *part, struct layout layout, struct span line)
+static uint32_t parse_function(profkit_part *part, const struct layout *layout, struct span line)
 {
     struct span file = NO_TEXT;
-    if (layout.has_place && !pk_take_words(&line, "(no location information)")) {
+    if (layout->has_place && !pk_take_words(&line, "(no location information)")) {
         file = take_word(&line);
         take_line_number(&file);
     }
-    struct span image = layout.has_image ? take_image(&line) : NO_TEXT;
-    struct span application = layout.has_application ? take_image(&line) : NO_TEXT;
+    struct span image = layout->has_image ? take_image(&line) : NO_TEXT;
+    struct span application = layout->has_application ? take_image(&line) : NO_TEXT;
     struct span name = span_trim(line);
     if (take_prefix(&name, "\""))
         take_suffix(&name, "\"");
     return pk_named_function(part, span_is(name, "(no symbols)") ? span_of("[unknown]") : name,
                              file, image.length ? image : application);
+}
+
+static uint32_t function_of(profkit_part *part, struct layout *layout, struct span line)
+{
+    uint32_t *function = pk_spelling(&layout->spellings, part, span_trim(line));
+    if (function && *function == NO_ID)
+        *function = parse_function(part, layout, line);
+    return function ? *function : NO_ID;
 }
 
 bool pk_oprofile_read(const struct reading *reading)
@@ -54,7 +63,7 @@ bool pk_oprofile_read(const struct reading *reading)
                               "give opreport one event:, or --merge",
                               reading->source->line);
     struct layout layout = {span_find(line, "linenr info"), span_find(line, "image name"),
-                            span_find(line, "app name")};
+                            .has_application = span_find(line, "app name")};
     uint32_t metric = profkit_part_metric(part, "samples", "count", 0), caller = NO_ID;
     bool has_entries = false, is_open = false;
     while (next_line(reading, &line)) {
@@ -74,14 +83,15 @@ bool pk_oprofile_read(const struct reading *reading)
             pk_fail_line(reading->source, line, "samples, a share and a symbol");
         } else if (!is_blank(*line.text)) {
             figures.self = figures.samples;
-            caller = function_of(part, layout, rest);
+            caller = function_of(part, &layout, rest);
             profkit_part_add_function(part, metric, caller, &figures);
         } else if (has_entries) {
             /* A backtrace has a fixed depth, so an arc may have missed samples. */
             figures = figures_of_total(figures.samples, true);
-            profkit_part_add_arc(part, metric, caller, function_of(part, layout, rest), &figures);
+            profkit_part_add_arc(part, metric, caller, function_of(part, &layout, rest), &figures);
         }
     }
+    pk_spellings_free(&layout.spellings);
     if (has_entries && is_open)
         pk_fail_cut(reading, "the rule that ends an entry");
     if (has_entries)
