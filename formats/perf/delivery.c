@@ -106,7 +106,7 @@ static bool commit_threads(struct delivery *delivery)
             }
             write_entry(delivery, &entries[i]);
         }
-        delivery->writer.path.count = 0;
+        delivery->writer.chain.last.count = 0;
         if (!pk_commit_thread(delivery->reading, &thread))
             return false;
     }
@@ -137,6 +137,6 @@ bool pk_samples_deliver(const struct samples *const *sets, size_t count,
     free(delivery.functions);
     free(delivery.entries.items);
     free(delivery.key.items);
-    free(delivery.writer.path.items);
+    pk_chain_free(&delivery.writer.chain);
     return ok;
 }

@@ -29,8 +29,7 @@ static bool take_module_suffix(struct span *name)
 void pk_text_append_library(struct text *text, struct span path)
 {
     take_suffix(&path, " (deleted)");
-    const char *slash = memrchr(path.text, '/', path.length);
-    struct span name = slash ? span_between(slash + 1, span_end(path)) : path;
+    struct span name = span_base_name(path);
     if (is_jit(name)) {
         text_add(text, jit);
     } else if (is_kernel(name)) {

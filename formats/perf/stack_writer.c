@@ -9,27 +9,6 @@ static uint32_t function_at(const uint32_t *frames, size_t index)
     return frames[index] & ~FRAME_INLINED;
 }
 
-/* One stack after another mostly starts the same, so only the rest is looked up. */
-static uint32_t descend(struct stack_writer *writer, const uint32_t *frames, size_t depth)
-{
-    if (!array_reserve(&writer->path, depth)) {
-        pk_part_fail_memory(writer->part);
-        return NO_ID;
-    }
-    struct pair *path = writer->path.items;
-    size_t level = 0, known = MIN(writer->path.count, depth);
-    while (level < known && path[level].from == function_at(frames, depth - 1 - level))
-        level++;
-    if (level < depth)
-        writer->path.count = depth;
-    for (; level < depth; level++) {
-        uint32_t function = function_at(frames, depth - 1 - level);
-        uint32_t parent = level ? path[level - 1].to : NO_ID;
-        path[level] = (struct pair){function, profkit_part_frame(writer->part, parent, function)};
-    }
-    return path[depth - 1].to;
-}
-
 /* Adds to the totals of frame 0 and of the call to it, unless either is on the stack again. */
 static void add_inlined(profkit_part *part, uint32_t metric, const uint32_t *frames, size_t depth,
                         int64_t value)
@@ -61,6 +40,9 @@ void pk_write_stack(struct stack_writer *writer, uint32_t metric, const uint32_t
         real++;
     for (size_t i = real - MIN(real, MOST_INLINED_LEAVES); i < real; i++)
         add_inlined(writer->part, metric, frames + i, depth - i, value);
-    uint32_t frame = descend(writer, frames + real, depth - real);
+    for (size_t i = real; i < depth; i++)
+        chain_add(&writer->chain, writer->part, function_at(frames, i));
+    uint32_t frame =
+        pk_chain_end(&writer->chain, writer->part, &writer->part->stacks, INNERMOST_FIRST);
     profkit_part_add_stack(writer->part, metric, frame, value, PROFKIT_UNKNOWN, samples);
 }

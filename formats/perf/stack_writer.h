@@ -2,15 +2,15 @@
 #ifndef FORMATS_PERF_STACK_WRITER_H
 #define FORMATS_PERF_STACK_WRITER_H
 
-#include "model/part.h"
+#include "formats/stacks/chain.h"
 
 /* A frame is the id of a function, and this bit if it was inlined into its caller. */
 #define FRAME_INLINED (UINT32_C(1) << 31)
 
-/* Set `part` and zero the rest. Empty the path after each commit, and free it at the end. */
+/* Set `part` and zero the rest. Empty `chain.last` after each commit, and free the chain. */
 struct stack_writer {
     profkit_part *part;
-    ARRAY(struct pair) path; /* the stack before: each function, and its frame in the part */
+    struct chain chain;
 };
 
 /* The frames are innermost first, and at least one. */

@@ -20,4 +20,5 @@ void pk_number_map_free(struct number_map *map)
     free(map->direct.items);
     free(map->hashed.items);
     pk_pair_table_free(&map->large);
+    *map = (struct number_map){0};
 }

@@ -27,6 +27,11 @@ static inline uint32_t number_map_get(const struct number_map *map, uint64_t num
     return place < map->hashed.count ? map->hashed.items[place] - 1 : NO_ID;
 }
 
+static inline bool number_map_is_empty(const struct number_map *map)
+{
+    return !map->direct.count && !map->hashed.count;
+}
+
 /* False when memory runs out. */
 bool pk_number_map_set(struct number_map *map, uint64_t number, uint32_t id);
 void pk_number_map_free(struct number_map *map);

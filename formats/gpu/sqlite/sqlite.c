@@ -1,6 +1,7 @@
 /* The SQLite files of Nsight Systems, nvprof and rocprofv3. Each table is read once, in its own
  * order. */
 #include "base/bytes.h"
+#include "base/number_map.h"
 #include "base/scan.h"
 #include "formats/gpu/gpu.h"
 #include "formats/gpu/hardware.h"
@@ -13,48 +14,26 @@ enum {
     THREAD_BITS = 24
 };
 
-/* From a file's numbers to ours. */
-struct id_map {
-    struct pair_table keys;
-    ARRAY(uint32_t) values;
-};
-
 struct reader {
     struct database database;
     const struct schema *schema;
     struct trace trace;
     struct string_table strings;
-    struct id_map string_ids, chains;
-    struct id_map functions; /* of the query that is being read, by number or by string */
+    struct number_map string_ids, chains;
+    struct number_map functions; /* of the query that is being read, by number or by string */
     struct pair_table processes;
 };
 
-static struct pair key_of(int64_t number)
+static uint32_t look_up(const struct number_map *map, int64_t number)
 {
-    return (struct pair){(uint32_t)number, (uint32_t)((uint64_t)number >> 32)};
+    return number_map_get(map, (uint64_t)number);
 }
 
-static uint32_t look_up(const struct id_map *map, int64_t number)
+static uint32_t enter(struct reader *reader, struct number_map *map, int64_t number, uint32_t value)
 {
-    uint32_t id = pair_find(&map->keys, key_of(number));
-    return id < map->values.count ? map->values.items[id] : NO_ID;
-}
-
-static uint32_t enter(struct reader *reader, struct id_map *map, int64_t number, uint32_t value)
-{
-    uint32_t id = pair_intern(&map->keys, key_of(number));
-    if (id == NO_ID || !array_extend(&map->values, (size_t)id + 1))
+    if (!pk_number_map_set(map, (uint64_t)number, value))
         pk_source_fail_memory(reader->database.source);
-    else
-        map->values.items[id] = value;
     return value;
-}
-
-static void free_map(struct id_map *map)
-{
-    pk_pair_table_free(&map->keys);
-    free(map->values.items);
-    *map = (struct id_map){0};
 }
 
 static uint32_t intern(struct reader *reader, struct span text)
@@ -101,7 +80,7 @@ static void read_chains(struct reader *reader)
         if (!pk_is_cuda_frame(symbol, library))
             enter(reader, &reader->chains, id, chain);
     }
-    free_map(&reader->functions);
+    pk_number_map_free(&reader->functions);
 }
 
 static uint32_t make_function(struct reader *reader, const struct query *query, int64_t number)
@@ -140,8 +119,9 @@ static uint32_t function_of(struct reader *reader, const struct query *query, sq
 
 static uint32_t process_of(struct reader *reader, int64_t id)
 {
-    uint32_t process = pair_intern(&reader->processes,
-                                   key_of(reader->schema->has_global_ids ? id >> THREAD_BITS : id));
+    uint32_t process = pair_intern(
+        &reader->processes,
+        number_as_pair((uint64_t)(reader->schema->has_global_ids ? id >> THREAD_BITS : id)));
     reader->trace.contexts.out_of_memory |= process == NO_ID;
     return process;
 }
@@ -167,7 +147,7 @@ static void read_query(struct reader *reader, const struct query *query)
     if (!row && !(query->older_sql && (row = pk_database_query(database, query->older_sql))))
         pk_database_fail(database);
     const int columns = sqlite3_column_count(row);
-    const bool has_chains = columns > QUERY_CHAIN && reader->chains.values.count;
+    const bool has_chains = columns > QUERY_CHAIN && !number_map_is_empty(&reader->chains);
     for (uint32_t order = 1; pk_database_next(database, row); order++) {
         int64_t start = sqlite3_column_int64(row, QUERY_START),
                 end = sqlite3_column_int64(row, QUERY_END);
@@ -191,7 +171,7 @@ static void read_query(struct reader *reader, const struct query *query)
                                           pk_trace_site(trace, function, chain, correlates),
                                           correlates ? id : order});
     }
-    free_map(&reader->functions);
+    pk_number_map_free(&reader->functions);
 }
 
 static void read_counters(struct reader *reader)
@@ -235,8 +215,8 @@ bool pk_gpu_sqlite_read(const struct reading *reading)
         read_tables(&reader);
     sqlite3_close(reader.database.connection);
     pk_string_table_free(&reader.strings);
-    free_map(&reader.string_ids);
-    free_map(&reader.chains);
+    pk_number_map_free(&reader.string_ids);
+    pk_number_map_free(&reader.chains);
     pk_pair_table_free(&reader.processes);
     return pk_finish_trace(reading, &reader.trace, true);
 }

@@ -1,5 +1,7 @@
 #include "formats/perf/data/events.h"
 
+#include "base/number_map.h"
+
 #include <inttypes.h>
 
 enum sample_field {
@@ -55,11 +57,6 @@ static void name_by_number(struct text *name, uint32_t type, uint64_t config, ui
     text_add(name, flags & FLAG_EXCLUDE_KERNEL ? ":u" : flags & FLAG_EXCLUDE_USER ? ":k" : "");
 }
 
-static struct pair key_of(uint64_t id)
-{
-    return (struct pair){(uint32_t)id, (uint32_t)(id >> 32)};
-}
-
 void pk_events_add(struct events *events, struct span attributes, struct span ids)
 {
     struct fields fields = {.rest = attributes}; /* what an old version lacks reads as zero */
@@ -85,7 +82,7 @@ void pk_events_add(struct events *events, struct span attributes, struct span id
     for (; ids.length >= WORD; ids = span_after(ids, WORD)) {
         if (!array_extend(&events->counters, events->ids.pairs.count + 1))
             break;
-        uint32_t id = pair_intern(&events->ids, key_of(load_64(ids.text)));
+        uint32_t id = pair_intern(&events->ids, number_as_pair(load_64(ids.text)));
         if (id == NO_ID)
             break;
         events->counters.items[id].event = (uint32_t)events->list.count - 1;
@@ -95,7 +92,7 @@ void pk_events_add(struct events *events, struct span attributes, struct span id
 
 struct counter *pk_counter(const struct events *events, uint64_t id)
 {
-    uint32_t found = pair_find(&events->ids, key_of(id));
+    uint32_t found = pair_find(&events->ids, number_as_pair(id));
     return found == NO_ID ? NULL : &events->counters.items[found];
 }
 

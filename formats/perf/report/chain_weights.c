@@ -7,11 +7,6 @@ struct scale {
     int64_t numerator, denominator;
 };
 
-static int64_t add_capped(int64_t left, int64_t right)
-{
-    return MIN(left, INT64_MAX - right) + right;
-}
-
 static int64_t share_of_row(const struct report *report, const struct row *row)
 {
     const int64_t *numbers = numbers_of(report, row, 0);
@@ -27,8 +22,8 @@ static bool is_fractal(const struct report *report, const struct row *row)
     for (uint32_t i = row->root + 1; i < row->end; i++) {
         struct node *parent = &nodes[nodes[i].parent];
         nodes[i].weight = nodes[i].value < 0 ? parent->weight : nodes[i].value;
-        parent->below = add_capped(parent->below, nodes[i].weight);
-        exceeds |= parent->below > add_capped(parent->weight, parent->children);
+        parent->below = saturating_sum(parent->below, nodes[i].weight);
+        exceeds |= parent->below > saturating_sum(parent->weight, parent->children);
     }
     return exceeds;
 }
@@ -72,8 +67,9 @@ static void weigh_list(const struct report *report, const struct row *row, struc
     for (uint32_t i = row->end - 1; i > row->root; i--) {
         int64_t value = scaled(nodes[i].value, scale);
         nodes[i].weight = report->style == CHAINS_FLAT ? MAX(value, nodes[i].below)
-                                                       : add_capped(value, nodes[i].below);
-        nodes[nodes[i].parent].below = add_capped(nodes[nodes[i].parent].below, nodes[i].weight);
+                                                       : saturating_sum(value, nodes[i].below);
+        nodes[nodes[i].parent].below =
+            saturating_sum(nodes[nodes[i].parent].below, nodes[i].weight);
     }
 }
 
@@ -86,7 +82,7 @@ static void weigh_tree(const struct report *report, const struct row *row, struc
         if (report->style == CHAINS_FRACTAL && !report->chains_have_integers)
             scale.numerator = parent->weight;
         nodes[i].weight = nodes[i].value < 0 ? parent->weight : scaled(nodes[i].value, scale);
-        parent->below = add_capped(parent->below, nodes[i].weight);
+        parent->below = saturating_sum(parent->below, nodes[i].weight);
     }
 }
 

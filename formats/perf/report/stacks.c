@@ -70,6 +70,6 @@ void pk_report_add_stacks(const struct row_run *run)
     bool may_be_cut = !report->callers_come_first && report->style < CHAINS_FLAT;
     if (part->status == PROFKIT_OK)
         part->drafts.items[run->metric].stacks.incomplete |= stacker.hides_frames || may_be_cut;
-    free(stacker.writer.path.items);
+    pk_chain_free(&stacker.writer.chain);
     free(stacker.frames.items);
 }
