@@ -19,6 +19,14 @@ struct call_row {
     struct span name;
 };
 
+/* How far a reader has come in the table. */
+struct call_table {
+    const struct reading *reading;
+    uint32_t metric;
+    uint32_t caller; /* whose callees' rows these are, or NO_ID */
+    struct number_map functions;
+};
+
 static inline bool is_primary_row(struct span line)
 {
     return line.length > 1 && *line.text == '[' && is_digit(line.text[1]);

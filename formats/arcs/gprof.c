@@ -1,13 +1,6 @@
 /* The text of GNU, BSD and IBM gprof. It measures self times and calls; its totals are guesses. */
 #include "formats/arcs/call_table.h"
 
-struct gprof {
-    const struct reading *reading;
-    uint32_t metric;
-    uint32_t caller; /* whose callees' rows these are, or NO_ID */
-    struct number_map functions;
-};
-
 static bool is_graph_header(struct span line)
 {
     return span_starts_with(line, "index ") &&
@@ -31,22 +24,22 @@ bool pk_gprof_recognise(struct source *source)
     return pk_has_line(source, is_header);
 }
 
-static uint32_t add_function(struct gprof *gprof, const struct call_row *row)
+static uint32_t add_function(struct call_table *table, const struct call_row *row)
 {
-    profkit_part *part = gprof->reading->part;
+    profkit_part *part = table->reading->part;
     profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
     figures.self = row->self;
     figures.calls = row->calls;
     figures.primitive_calls = row->is_in_cycle ? PROFKIT_UNKNOWN : row->calls;
     if (!value_add(&figures.calls, row->own_calls))
         pk_part_fail(part, PROFKIT_ERROR_INPUT, PART_TOO_LARGE);
-    uint32_t function = pk_call_row_function(part, &gprof->functions, row);
-    profkit_part_add_function(part, gprof->metric, function, &figures);
+    uint32_t function = pk_call_row_function(part, &table->functions, row);
+    profkit_part_add_function(part, table->metric, function, &figures);
     return function;
 }
 
 /* "18.18 0.06 0.06 23480 0.00 0.00 name". Other lines are the explanation. */
-static void read_flat_row(struct gprof *gprof, struct span line)
+static void read_flat_row(struct call_table *table, struct span line)
 {
     struct call_row row = {.calls = PROFKIT_UNKNOWN};
     struct decimal share, sum, self_per_call, total_per_call;
@@ -62,65 +55,65 @@ static void read_flat_row(struct gprof *gprof, struct span line)
     }
     row.name = line;
     pk_call_row_trim(&row);
-    add_function(gprof, &row);
+    add_function(table, &row);
 }
 
-static void read_graph_row(struct gprof *gprof, struct span line)
+static void read_graph_row(struct call_table *table, struct span line)
 {
-    profkit_part *part = gprof->reading->part;
+    profkit_part *part = table->reading->part;
     struct call_row row;
     if (!pk_call_row(line, &row) || (!row.is_primary && row.calls == PROFKIT_UNKNOWN)) {
-        pk_fail_line(gprof->reading->source, line, "a row of the call graph");
+        pk_fail_line(table->reading->source, line, "a row of the call graph");
     } else if (row.is_primary) {
-        gprof->caller = row.is_cycle ? NO_ID : add_function(gprof, &row);
+        table->caller = row.is_cycle ? NO_ID : add_function(table, &row);
     } else if (row.index !=
                PROFKIT_UNKNOWN) { /* BSD names mcount and the like, and leaves them out */
         profkit_figures figures = figures_of_total(PROFKIT_UNKNOWN, false);
         figures.calls = row.calls;
-        profkit_part_add_arc(part, gprof->metric, gprof->caller,
-                             pk_call_row_function(part, &gprof->functions, &row), &figures);
+        profkit_part_add_arc(part, table->metric, table->caller,
+                             pk_call_row_function(part, &table->functions, &row), &figures);
     }
 }
 
-static void read_graph(struct gprof *gprof)
+static void read_graph(struct call_table *table)
 {
-    profkit_part_discard(gprof->reading->part);
-    gprof->metric = pk_call_table_metric(gprof->reading->part);
-    for (struct span line; next_line(gprof->reading, &line);) {
+    profkit_part_discard(table->reading->part);
+    table->metric = pk_call_table_metric(table->reading->part);
+    for (struct span line; next_line(table->reading, &line);) {
         if (span_starts_with(line, "\f") || span_starts_with(line, "Index by function name"))
             return;
         if (is_rule(line))
-            gprof->caller = NO_ID;
-        else if (is_primary_row(line) || (gprof->caller != NO_ID && span_trim(line).length))
-            read_graph_row(gprof, line);
+            table->caller = NO_ID;
+        else if (is_primary_row(line) || (table->caller != NO_ID && span_trim(line).length))
+            read_graph_row(table, line);
     }
-    pk_fail_cut(gprof->reading, "the end of the call graph");
+    pk_fail_cut(table->reading, "the end of the call graph");
 }
 
 /* The flat profile serves only where no call graph follows, and has no totals. */
-static void read_tables(struct gprof *gprof, struct span line)
+static void read_tables(struct call_table *table, struct span line)
 {
     bool promises_graph = false;
     do {
         if (is_graph_header(line)) {
-            read_graph(gprof);
+            read_graph(table);
             return;
         }
-        read_flat_row(gprof, line);
+        read_flat_row(table, line);
         promises_graph |= span_starts_with(line, "\f");
         promises_graph &= !span_starts_with(line, "Copyright (C)"); /* on a page of its own */
-    } while (next_line(gprof->reading, &line));
+    } while (next_line(table->reading, &line));
     if (promises_graph)
-        pk_fail_cut(gprof->reading, "the call graph");
+        pk_fail_cut(table->reading, "the call graph");
 }
 
 bool pk_gprof_read(const struct reading *reading)
 {
-    struct gprof gprof = {reading, profkit_part_metric(reading->part, "time", "ns", 0),
-                          .caller = NO_ID};
+    struct call_table table = {reading, profkit_part_metric(reading->part, "time", "ns", 0),
+                               .caller = NO_ID};
     struct span line;
     if (pk_skip_to_line(reading->source, is_header, "a table of gprof's", &line))
-        read_tables(&gprof, line);
-    pk_number_map_free(&gprof.functions);
+        read_tables(&table, line);
+    pk_number_map_free(&table.functions);
     return !reading->source->failed;
 }
